@@ -1,0 +1,120 @@
+package git
+
+import (
+	"bytes"
+	"compress/zlib"
+	"context"
+	_ "crypto/sha1"   // for Repo.hash
+	_ "crypto/sha256" // likewise
+	endian "encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+type objectType struct {
+	name string
+	code byte
+}
+
+var (
+	commitObject = objectType{"commit", 1}
+	treeObject   = objectType{"tree", 2}
+	blobObject   = objectType{"blob", 3}
+)
+
+// unpackLimit is git's own default: fewer objects than this are stored loose.
+const unpackLimit = 100
+
+// Pack gathers new objects to hand to git in one call. Their ids are known at
+// once, and git stores nothing reachable from a pack that was cut short.
+type Pack struct {
+	repo    *Repo
+	objects []packed
+	added   map[string]bool
+}
+
+type packed struct {
+	kind objectType
+	data []byte
+}
+
+// NewPack starts an empty pack.
+func (r *Repo) NewPack() *Pack { return &Pack{repo: r, added: map[string]bool{}} }
+
+// BlobID returns the id that content has as a blob in this repository.
+func (r *Repo) BlobID(content []byte) string { return r.objectID(blobObject, content) }
+
+func (r *Repo) objectID(kind objectType, data []byte) string {
+	sum := r.hash.New()
+	fmt.Fprintf(sum, "%s %d\x00", kind.name, len(data))
+	sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// AddBlob adds a blob and returns its id.
+func (p *Pack) AddBlob(content []byte) string { return p.add(blobObject, content) }
+
+// AddCommit adds a commit made now and returns its id.
+func (p *Pack) AddCommit(tree string, parents []string, by Identity, message string) string {
+	var commit strings.Builder
+	commit.WriteString("tree " + tree + "\n")
+	for _, parent := range parents {
+		commit.WriteString("parent " + parent + "\n")
+	}
+	signature := fmt.Sprintf("%s <%s> %d +0000", by.Name, by.Email, time.Now().Unix())
+	fmt.Fprintf(&commit, "author %s\ncommitter %s\n\n%s\n", signature, signature, message)
+	return p.add(commitObject, []byte(commit.String()))
+}
+
+func (p *Pack) add(kind objectType, data []byte) string {
+	id := p.repo.objectID(kind, data)
+	if !p.added[id] {
+		p.added[id] = true
+		p.objects = append(p.objects, packed{kind, data})
+	}
+	return id
+}
+
+// Store writes the objects gathered so far and empties the pack.
+func (p *Pack) Store(ctx context.Context) error {
+	if len(p.objects) == 0 {
+		return nil
+	}
+	// Git compresses loose objects itself, but keeps a pack as it comes.
+	call, level := p.repo.Command("unpack-objects", "-q"), zlib.NoCompression
+	if len(p.objects) >= unpackLimit {
+		call, level = p.repo.Command("index-pack", "--stdin"), zlib.BestSpeed
+	}
+	git, err := call.start(ctx)
+	if err != nil {
+		return err
+	}
+	_, _ = git.stdin.Write(p.encode(level)) // if git stops reading, its own error says why
+	p.objects = nil
+	return git.finish(ctx)
+}
+
+// encode follows gitformat-pack(5), version 2, without deltas.
+func (p *Pack) encode(level int) []byte {
+	pack := bytes.NewBufferString("PACK\x00\x00\x00\x02")
+	pack.Write(endian.BigEndian.AppendUint32(nil, uint32(len(p.objects))))
+	deflate, _ := zlib.NewWriterLevel(io.Discard, level)
+	for _, object := range p.objects {
+		size := uint64(len(object.data))
+		header := []byte{object.kind.code<<4 | byte(size&0x0f)}
+		if size > 0x0f {
+			header[0] |= 0x80
+			header = endian.AppendUvarint(header, size>>4)
+		}
+		pack.Write(header)
+		deflate.Reset(pack)
+		_, _ = deflate.Write(object.data) // writes to a buffer do not fail
+		_ = deflate.Close()
+	}
+	sum := p.repo.hash.New()
+	sum.Write(pack.Bytes())
+	return sum.Sum(pack.Bytes())
+}

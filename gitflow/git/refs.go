@@ -1,0 +1,93 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/git-flowt/git-flowt/gitflow/shell"
+)
+
+// RefUpdate moves a ref only if it still has the value Old; "" means absent.
+type RefUpdate struct{ Name, Old, New string }
+
+// Publish stores a pack, then moves refs in one compare-and-swap transaction.
+func (r *Repo) Publish(ctx context.Context, pack *Pack, updates ...RefUpdate) error {
+	// Git starts up while the pack is written. In a process group of its own
+	// it outlives a kill of ours, sees its input end and drops its locks.
+	git, err := r.Command("update-ref", "--stdin").start(context.WithoutCancel(ctx), shell.Isolate)
+	if err != nil {
+		return err
+	}
+	if err = pack.Store(ctx); err == nil {
+		var script strings.Builder
+		script.WriteString("start\n")
+		for _, u := range updates {
+			script.WriteString(fmt.Sprintf("update %s %s %s\n", u.Name, u.New, cmp.Or(u.Old, strings.Repeat("0", len(u.New)))))
+		}
+		_, _ = io.WriteString(git.stdin, script.String()+"commit\n") // if git stops reading, its own error says why
+	}
+	return cmp.Or(err, git.finish(ctx))
+}
+
+// Trunk is the main remote's default branch.
+type Trunk struct {
+	Branch string // "main"
+	Ref    string // "refs/remotes/origin/main"
+	Tip    string
+}
+
+// Trunk returns the zero value where there is no remote, or it has no branch yet.
+func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
+	remote := r.Config.MainRemote()
+	if remote == "" {
+		return Trunk{}, nil
+	}
+	prefix, head := "refs/remotes/"+remote+"/", r.originHead
+	if remote != "origin" {
+		head, _ = r.Run(ctx, "symbolic-ref", "--quiet", prefix+"HEAD") // it is often unset
+	}
+	// Only a clone learns the remote's HEAD; elsewhere the usual names stand in.
+	refs := []string{head, prefix + "main", prefix + "master", prefix + r.Config.Get("init.defaultbranch")}
+	tips, err := r.Resolve(refs...)
+	for i, tip := range tips {
+		if tip != "" {
+			return Trunk{Branch: strings.TrimPrefix(refs[i], prefix), Ref: refs[i], Tip: tip}, err
+		}
+	}
+	return Trunk{}, err
+}
+
+// FormerNames lists what the current branch was called before, newest first.
+func (r *Repo) FormerNames(ctx context.Context) ([]string, error) {
+	if r.Branch == "" || r.Head == "" {
+		return nil, nil
+	}
+	entries, err := r.Command("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/heads/"+r.Branch, "--").
+		Records(ctx, "\n")
+	var names []string
+	for _, entry := range entries {
+		if rest, ok := strings.CutPrefix(entry, "Branch: renamed refs/heads/"); ok {
+			name, _, _ := strings.Cut(rest, " ")
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// Worktrees maps each branch that is checked out to its folder.
+func (r *Repo) Worktrees(ctx context.Context) (map[string]string, error) {
+	lines, err := r.Command("worktree", "list", "--porcelain", "-z").Records(ctx, "\x00")
+	folders := map[string]string{}
+	var folder string
+	for _, line := range lines {
+		if path, ok := strings.CutPrefix(line, "worktree "); ok {
+			folder = path
+		} else if branch, ok := strings.CutPrefix(line, "branch refs/heads/"); ok {
+			folders[branch] = folder
+		}
+	}
+	return folders, err
+}
