@@ -1,0 +1,46 @@
+package ticket
+
+import "slices"
+
+// Entry is one event of a ticket's history, with what it did.
+type Entry struct {
+	*Event
+	Changes []Change `json:"changes,omitempty"`
+	// Lost is set where a concurrent claim or edit prevailed over this one.
+	Lost []Loss `json:"lost,omitempty"`
+}
+
+// Change is a field's value before and after an event.
+type Change struct {
+	Field  string `json:"field"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// History returns a note's events, oldest first.
+func History(key string, note []byte) []Entry {
+	events, _ := Parse(note)
+	entries := make([]Entry, 0, len(events))
+	before := Blank(key).Values()
+	t := Replay(key, events, func(e *Event, t *Ticket) {
+		entry := Entry{Event: e}
+		if e.Fields != nil {
+			after := t.Values()
+			for i, v := range after {
+				if v.Text != before[i].Text {
+					entry.Changes = append(entry.Changes, Change{Field: v.Field, Before: before[i].Text, After: v.Text})
+				}
+			}
+			before = after
+		}
+		entries = append(entries, entry)
+	})
+	if t == nil {
+		return entries
+	}
+	for _, loss := range t.Losses {
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == loss.Event })
+		entries[i].Lost = append(entries[i].Lost, loss)
+	}
+	return entries
+}
