@@ -1,0 +1,57 @@
+package gitflow
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+
+	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/gitflow/policy"
+)
+
+// historicPolicies finds the policies that commits are judged under.
+type historicPolicies struct {
+	repo   *git.Repo
+	base   *policy.Tree
+	parsed map[string]*policy.Policy // by folder and blob
+}
+
+func newHistoricPolicies(repo *git.Repo, base string, tried *policy.Policy) historicPolicies {
+	h := historicPolicies{repo: repo, parsed: map[string]*policy.Policy{}}
+	h.base = policy.NewTree(func(dir string) (*policy.Policy, error) {
+		if tried != nil || base == "" {
+			return tried, nil
+		}
+		return h.read(base, dir)
+	})
+	return h
+}
+
+// at gives a folder its policy in the base or, where none there governs it, in the commit.
+func (h historicPolicies) at(commit string) *policy.Tree {
+	return policy.NewTree(func(dir string) (*policy.Policy, error) {
+		if p, err := h.base.At(dir); p != nil || err != nil {
+			return p, err
+		}
+		return h.read(commit, dir)
+	})
+}
+
+func (h historicPolicies) read(commit, dir string) (*policy.Policy, error) {
+	blobs, err := h.repo.Resolve(commit + ":" + path.Join(dir, policy.FileName))
+	if err != nil || blobs[0] == "" {
+		return nil, err
+	}
+	key := dir + " " + blobs[0]
+	if h.parsed[key] == nil {
+		contents, err := h.repo.ReadStart(policy.MaxSize+1, blobs[0])
+		if err != nil {
+			return nil, err
+		}
+		if h.parsed[key], err = ParsePolicy(dir, bytes.NewReader(contents[0])); err != nil {
+			return nil, fault.From(err).In(fmt.Sprintf("commit %.12s", commit))
+		}
+	}
+	return h.parsed[key], nil
+}

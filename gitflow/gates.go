@@ -1,0 +1,205 @@
+package gitflow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/gitflow/guard"
+	"github.com/git-flowt/git-flowt/gitflow/policy"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/gitflow/usertext"
+)
+
+// Gates are the reasons why a ticket cannot move on, in the order to deal with
+// them. As an error it is a refusal by the first.
+type Gates []*fault.Error
+
+func (g Gates) Error() string { return g[0].Message }
+
+func (g Gates) Unwrap() error { return g[0] }
+
+// Err returns the gates, or nil if there are none.
+func (g Gates) Err() error {
+	if len(g) == 0 {
+		return nil
+	}
+	return g
+}
+
+func (g *Gates) add(gate *fault.Error) {
+	if gate != nil {
+		*g = append(*g, gate)
+	}
+}
+
+// executeGate returns what keeps a ticket from being worked on, if anything.
+func executeGate(project *policy.Policy, t *ticket.Ticket) *fault.Error {
+	if t.Stage == ticket.Open && len(t.Commits) == 0 {
+		return fault.Refuse(guard.RulePhase, "ticket %s has not been started", t.Short).Try("git flowt start %s", t.Short)
+	}
+	if gates := project.PlanGates(t); len(gates) > 0 && !t.Finished() && !t.Waives(guard.RulePhase, "") {
+		return gates[0]
+	}
+	return nil
+}
+
+// elsewhereGate keeps evidence from being gathered on a tree that lacks the
+// ticket's work. On its own branch, a reset may have dropped some commits.
+func (f *Flow) elsewhereGate(ctx context.Context, t *ticket.Ticket) (*fault.Error, error) {
+	if f.here(t) && (len(t.Commits) == 0 || t.HasCommit(f.Repo.Head)) {
+		return nil, nil
+	}
+	reached, err := f.Repo.Reached(ctx, f.Repo.Head, t.Hashes())
+	missing := slices.DeleteFunc(t.Hashes(), func(hash string) bool { return reached[hash] })
+	if err != nil || len(missing) < len(t.Commits) && (f.here(t) || len(missing) == 0) {
+		return nil, err
+	}
+	gate := fault.Refuse("commit", "the work of ticket %s is not in this checkout", t.Short).Try("git flowt link %s COMMIT", t.Short)
+	if t.Claim != nil && !f.here(t) {
+		gate = gate.Try("git switch %s, or if it was merged: %s", usertext.Quote(t.Claim.Holder.Branch), gate.Hint)
+	}
+	return gate, nil
+}
+
+func dirtySubmoduleGate(snapshot git.Snapshot) *fault.Error {
+	if len(snapshot.DirtySubmodules) == 0 {
+		return nil
+	}
+	return fault.Refuse("uncommitted", "submodule %s has uncommitted changes", usertext.Some(snapshot.DirtySubmodules)).
+		Try("git -C %s status", usertext.Quote(snapshot.DirtySubmodules[0]))
+}
+
+func uncommittedGate(changes []git.FileChange) *fault.Error {
+	if len(changes) == 0 {
+		return nil
+	}
+	return fault.Refuse("uncommitted", "not committed: %s", usertext.Some(git.Paths(changes...))).
+		Try(`git add the files, then: git flowt close -m "MESSAGE"`)
+}
+
+func noCommitGate(t *ticket.Ticket) *fault.Error {
+	return fault.Refuse("commit", "ticket %s has no commit", t.Short).
+		Try(`git commit, or if it needs none: git flowt close %s --as done --reason "WHY"`, t.Short)
+}
+
+// promiseGates are those that hold even for a ticket that changed no files.
+func (f *Flow) promiseGates(ctx context.Context, t *ticket.Ticket) (Gates, error) {
+	var gates Gates
+	for i, criterion := range t.Criteria {
+		if !criterion.Met {
+			gates.add(fault.Refuse("criteria", "criterion %d is not met: %s", i+1, criterion.Text).Try("git flowt verify %s --met %d", t.Short, i+1))
+		}
+	}
+	for _, handoff := range t.Handoffs {
+		if handoff.As == ticket.Escalate {
+			gates.add(fault.Refuse("escalation", "an escalation to %s is open: %.200s", handoff.To, usertext.Line(handoff.Note)).
+				Try("git flowt handoff %s --done --to %s", t.Short, usertext.Quote(handoff.To)))
+		}
+	}
+	children, err := f.Store.Find(ctx, Query{Parent: t.ID, Unfinished: true})
+	if len(children) > 0 {
+		gates.add(fault.Refuse("children", "unfinished child tickets: %s", usertext.Some(shortIDs(children))).Try("git flowt list --parent %s", t.Short))
+	}
+	return gates, err
+}
+
+// changeGates are those that depend on which files the ticket changed. Short of
+// closing, those are looked up only if the ticket's own project has such rules.
+func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work, closing bool) (Gates, error) {
+	reviewed := slices.ContainsFunc(t.Reviews, func(r ticket.Review) bool { return r.Of == ticket.OfWork })
+	roles, err := f.Roles(project)
+	if err != nil || !closing && len(project.Together) == 0 && len(roles) == 0 && !reviewed {
+		return nil, err
+	}
+	files, err := w.touched()
+	if err != nil {
+		return nil, err
+	}
+	var gates Gates
+	projects := []*policy.Policy{project}
+	for _, path := range files.paths() {
+		nearest, err := f.policies.Governing(path)
+		if err != nil {
+			return nil, err
+		}
+		if nearest != nil && !slices.Contains(projects, nearest) {
+			projects = append(projects, nearest)
+		}
+	}
+	for _, project := range projects {
+		for _, finding := range guard.Together(project, t, files.paths()) {
+			gates.add(finding.Fault())
+		}
+	}
+	return append(gates, signOffGates(roles, t, files)...), nil
+}
+
+// signOffGates lists the reviews of the work that are owed, in the policy's
+// order, and those that sent it back.
+func signOffGates(roles []policy.Role, t *ticket.Ticket, files touched) Gates {
+	roles = slices.Clone(roles)
+	for _, review := range t.Reviews {
+		if !slices.ContainsFunc(roles, func(r policy.Role) bool { return r.Name == review.Role }) {
+			roles = append(roles, policy.Role{Name: review.Role})
+		}
+	}
+	var gates Gates
+	for _, role := range roles {
+		review := t.ReviewBy(role.Name, ticket.OfWork)
+		current := review != nil && review.Digest == workDigest(role, files)
+		var why string
+		switch {
+		case current && review.Verdict == ticket.Revise:
+			why = policy.SentBack(*review)
+		case current || !role.Reviews.MatchAny(files.paths()):
+			continue
+		case review != nil:
+			why = fmt.Sprintf("%s must sign off again: what it reviewed has changed", role.Name)
+		default:
+			why = role.Name + " has not signed off"
+		}
+		gates.add(fault.Refuse("review", "%s", why).Try("git flowt review %s --role %s --verdict pass", t.Short, usertext.Quote(role.Name)))
+	}
+	return gates
+}
+
+// workDigest stands for what a role reviews: the changed files that the policy
+// gives it or, if there are none, the whole change.
+func workDigest(role policy.Role, files touched) string {
+	paths := files.paths()
+	if role.Reviews.MatchAny(paths) {
+		paths = slices.DeleteFunc(paths, func(path string) bool { return !role.Reviews.Match(path) })
+	}
+	for i, path := range paths {
+		paths[i] = files.blobs[path] + " " + path
+	}
+	return ticket.Digest(paths...)
+}
+
+// evidenceGate names the checks that have still to pass on the working tree.
+func evidenceGate(project *policy.Policy, t *ticket.Ticket, w *work) (*fault.Error, error) {
+	missing, err := unproven(project, t, w)
+	if err != nil {
+		return nil, err
+	}
+	if len(missing) > 0 {
+		names := make([]string, len(missing))
+		for i, check := range missing {
+			names[i] = check.Name
+		}
+		return fault.Refuse("evidence", "not yet passed on this tree: %s", strings.Join(names, ", ")).Try("git flowt verify"), nil
+	}
+	if len(t.Evidence) == 0 {
+		return nil, nil
+	}
+	snapshot, err := w.snapshot()
+	if failed := failedExtra(t, snapshot.Tree); failed != nil {
+		return fault.Refuse("check", "check %q failed on this tree", failed.Check).
+			Try("fix the cause or, to go by the policy's checks alone: git flowt verify"), err
+	}
+	return nil, err
+}

@@ -1,0 +1,193 @@
+package gitflow
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/git-flowt/git-flowt/gitflow/generated"
+	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/gitflow/guard"
+	"github.com/git-flowt/git-flowt/gitflow/pattern"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+)
+
+// ScratchDir is a folder in the working tree where anything may be written.
+const ScratchDir = ".flowt/tmp"
+
+// GuardStaged judges what is about to be committed, by all rules or only some.
+func (f *Flow) GuardStaged(ctx context.Context, only []string) (guard.Findings, error) {
+	if err := checkRules(only); err != nil {
+		return nil, err
+	}
+	if passes, err := f.passesAnyway(); passes || err != nil {
+		return nil, err
+	}
+	staged, err := f.Repo.Staged(ctx)
+	if err != nil || len(staged) == 0 {
+		return nil, err
+	}
+	active, err := f.Active(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return f.guardStaged(ctx, staged, active, only)
+}
+
+func checkRules(rules []string) error {
+	for i := range rules {
+		if err := ticket.Choose("rule", &rules[i], guard.Rules); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// passesAnyway is true for a repository's first commit, and while merging or
+// replaying, whose result the audit judges. A broken policy still shows.
+func (f *Flow) passesAnyway() (bool, error) {
+	if replaying, err := f.Repo.Replaying(); replaying || err != nil {
+		return true, err
+	}
+	_, err := f.Project()
+	return f.Repo.Head == "", err
+}
+
+func (f *Flow) guardStaged(ctx context.Context, staged []git.FileChange, t *ticket.Ticket, only []string) (guard.Findings, error) {
+	findings, err := f.judge(ctx, guard.Commit, staged, t, only)
+	if err != nil || findings.Err() == nil {
+		return findings, err
+	}
+	rest, err := f.withoutRestored(ctx, staged)
+	if err != nil || len(rest) == len(staged) {
+		return findings, err
+	}
+	return f.judge(ctx, guard.Commit, rest, t, only)
+}
+
+// withoutRestored leaves out the files that go back to what they were before an
+// unpushed HEAD. A hook cannot see `--amend`, and this is how one takes a stray
+// change out again.
+func (f *Flow) withoutRestored(ctx context.Context, staged []git.FileChange) ([]git.FileChange, error) {
+	unpushed, err := f.Repo.Run(ctx, "rev-list", "--max-count=1", "--min-parents=1", f.Repo.Head, "--not", "--remotes")
+	if err != nil || unpushed != f.Repo.Head {
+		return staged, err
+	}
+	last, err := f.Repo.Changes(ctx, []string{f.Repo.Head})
+	undoes := map[git.FileChange]bool{}
+	for _, change := range last[f.Repo.Head] {
+		undoes[git.FileChange{Path: change.Path, Old: change.New, New: change.Old}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(staged), func(c git.FileChange) bool {
+		return undoes[git.FileChange{Path: c.Path, Old: c.Old, New: c.New}]
+	}), err
+}
+
+// GuardEdits judges would-be edits of files in this working tree, which are
+// given by their paths in the repository. Ignored files pass.
+func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Findings, error) {
+	if err := checkRules(only); err != nil {
+		return nil, err
+	}
+	if passes, err := f.passesAnyway(); passes || err != nil {
+		return nil, err
+	}
+	var files []git.FileChange
+	for _, name := range paths {
+		if !pattern.Within(ScratchDir, name) {
+			files = append(files, git.FileChange{Path: name})
+		}
+	}
+	active, err := f.Active(ctx)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := f.judge(ctx, guard.Edit, files, active, only)
+	if err != nil || findings.Err() == nil {
+		return findings, err
+	}
+	// Asked only now, since most edits pass without it. An ignored file can still switch the guard off.
+	ignored, err := f.Repo.Ignored(ctx, slices.DeleteFunc(git.Paths(files...), guard.SteersGuard))
+	if err != nil || len(ignored) == 0 {
+		return findings, err
+	}
+	isIgnored := setOf(ignored)
+	return f.judge(ctx, guard.Edit, slices.DeleteFunc(files, func(c git.FileChange) bool { return isIgnored[c.Path] }), active, only)
+}
+
+func (f *Flow) judge(ctx context.Context, moment guard.Moment, files []git.FileChange, t *ticket.Ticket, only []string) (guard.Findings, error) {
+	trunk, err := f.Trunk(ctx)
+	if err != nil {
+		return nil, err
+	}
+	change := guard.Change{
+		Moment: moment, Files: files, Policies: f.policies, Only: only,
+		Author: f.Me().Name, Agent: f.Agent != "", Branch: f.Repo.Branch, Trunk: trunk.Branch, Folder: f.Repo.Prefix,
+	}
+	if t != nil {
+		change.Tickets = []*ticket.Ticket{t}
+	}
+	change.Facts = &liveFacts{objectFacts: objectFacts{Flow: f, ctx: ctx}, change: &change}
+	return guard.Judge(change)
+}
+
+// objectFacts answers the guard from git's objects.
+type objectFacts struct {
+	*Flow
+	ctx context.Context //nolint:containedctx // It lives for one judgement, and the rules know no contexts.
+}
+
+func (o objectFacts) Heads(file git.FileChange) ([][]byte, error) {
+	return o.Repo.ReadStart(generated.HeadSize, file.Old, file.New)
+}
+
+func (o objectFacts) Touched(t *ticket.Ticket) ([]string, error) { return o.Flow.Touched(o.ctx, t) }
+
+// liveFacts answers the guard about an edit or a commit in the making.
+type liveFacts struct {
+	objectFacts
+	change *guard.Change
+}
+
+func (l *liveFacts) NoTicket() (message, hint string, err error) {
+	idle, err := l.whyIdle(l.ctx)
+	if err != nil {
+		return "", "", err
+	}
+	return idle.Message, idle.Hint, nil
+}
+
+func (l *liveFacts) Marked() (map[string]bool, error) {
+	source := git.InIndex
+	if l.change.Moment == guard.Edit {
+		source = git.InWorkingTree
+	}
+	return l.Repo.Attribute(l.ctx, generated.Attribute, source, git.Paths(l.change.Files...))
+}
+
+func (l *liveFacts) Heads(file git.FileChange) ([][]byte, error) {
+	if l.change.Moment != guard.Edit {
+		return l.objectFacts.Heads(file)
+	}
+	heads, err := l.Repo.ReadStart(generated.HeadSize, l.Repo.Head+":"+file.Path)
+	return append(heads, l.headOnDisk(file.Path)), err
+}
+
+// headOnDisk returns the start of a regular file, or nil.
+func (f *Flow) headOnDisk(name string) []byte {
+	if info, err := os.Stat(f.Repo.Path(name)); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(f.Repo.Path(name))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, generated.HeadSize))
+	return head
+}
+
+func (l *liveFacts) Tracked() ([]string, error) {
+	return l.Repo.Command("ls-files", "-z").Records(l.ctx, "\x00")
+}

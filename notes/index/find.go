@@ -1,0 +1,129 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"strings"
+
+	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+)
+
+// ready is the rule for a ticket that can be started: open, with every blocker
+// and every child finished.
+const ready = `(t.stage = 'open'
+	AND NOT EXISTS (SELECT 1 FROM tag g CROSS JOIN ticket b INDEXED BY ticket_id ON b.id = g.value
+		WHERE g.n = t.n AND g.kind = '` + blockerTag + `' AND b.closed = 0)
+	AND NOT EXISTS (SELECT 1 FROM ticket c WHERE c.parent = t.id AND c.closed = 0))`
+
+// lookalikes are the other ids that begin with the same seven digits.
+const lookalikes = `(SELECT group_concat(o.id) FROM ticket o
+	WHERE o.id > substr(t.id, 1, 7) AND o.id < substr(t.id, 1, 7) || 'g' AND o.id != t.id)`
+
+var orders = map[gitflow.Order]string{
+	gitflow.ByPriority:  "t.priority, t.created, t.id",
+	gitflow.LastClaimed: "t.claimed DESC, t.id",
+	gitflow.LastClosed:  "t.closed DESC",
+	gitflow.AnyOrder:    "t.n",
+}
+
+// Find returns the tickets that a query picks, with Short and Ready filled in.
+func (db *DB) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, error) {
+	where, args := conditions(q)
+	limit := q.Limit
+	if limit == 0 {
+		limit = -1
+	}
+	var tickets []*ticket.Ticket
+	err := db.each(ctx, func(rows *sql.Rows) error {
+		t, err := scanTicket(rows)
+		tickets = append(tickets, t)
+		return err
+	}, "SELECT t.summary, iif(? OR t.holder IS NOT NULL, t.detail, NULL), "+ready+", "+lookalikes+
+		" FROM ticket t WHERE "+where+" ORDER BY "+orders[q.Order]+" LIMIT ?",
+		append(append([]any{q.Detail}, args...), limit)...)
+	return tickets, err
+}
+
+func scanTicket(rows *sql.Rows) (*ticket.Ticket, error) {
+	t := new(ticket.Ticket)
+	var summary, detail, alike sql.RawBytes
+	if err := rows.Scan(&summary, &detail, &t.Ready, &alike); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(summary, &t.Summary); err != nil {
+		return nil, err
+	}
+	length := ticket.ShortLength
+	for length < len(t.ID) && strings.Contains(","+string(alike), ","+t.ID[:length]) {
+		length++
+	}
+	t.Short = t.ID[:min(length, len(t.ID))]
+	if detail == nil {
+		return t, nil
+	}
+	return t, json.Unmarshal(detail, &t.Detail)
+}
+
+func conditions(q gitflow.Query) (where string, args []any) {
+	clauses := []string{"true"}
+	add := func(wanted bool, clause string, values ...any) {
+		if wanted {
+			clauses, args = append(clauses, clause), append(args, values...)
+		}
+	}
+	tagged := func(kind string, values ...string) {
+		add(true, "t.n IN (SELECT n FROM tag WHERE kind = ? AND value IN (SELECT value FROM json_each(?)))", kind, list(values))
+	}
+
+	// Given one of these, the plus keeps SQLite from reading the whole queue for the sake of its order.
+	closed := "t.closed"
+	if q.IDs != nil || q.Commits != nil || q.BlockedBy != "" || q.HeldBy != nil || q.Held {
+		closed = "+t.closed"
+	}
+	if q.Branch != "" {
+		closed = "t.closed"
+	}
+	add(q.IDs != nil, `t.n IN (SELECT p.n FROM json_each(?) j CROSS JOIN ticket p
+		WHERE p.id >= substr(j.value, 1, 12) AND p.id < substr(j.value, 1, 12) || 'g' AND p.note >= j.value AND p.note < j.value || 'g')`,
+		strings.ToLower(list(q.IDs)))
+	add(q.Key != "", "t.key = ?", strings.ToLower(q.Key))
+	add(q.Unfinished || q.Ready, closed+" = 0")
+	add(q.Finished, closed+" > 0")
+	add(q.Held, "t.holder >= ''")
+	add(q.Ready, ready)
+	add(q.Stage != "", "t.stage = ?", string(q.Stage))
+	add(q.Kind != "", "t.kind = ?", string(q.Kind))
+	add(q.Role != "", "t.role = ?", strings.ToLower(q.Role))
+	add(q.Project != nil, "t.project = ?", q.Project)
+	add(q.Parent != "", "t.parent = ?", q.Parent)
+	add(q.HeldBy != nil, "t.holder IN (SELECT value FROM json_each(?))", strings.ToLower(list(q.HeldBy)))
+	add(q.Branch != "", "t.branch = ?", q.Branch)
+	add(!q.Before.IsZero(), "t.updated < ?", q.Before.UnixMicro())
+	for _, label := range q.Labels {
+		tagged(labelTag, strings.ToLower(label))
+	}
+	if q.BlockedBy != "" {
+		tagged(blockerTag, q.BlockedBy)
+	}
+	if q.Commits != nil {
+		tagged(commitTag, q.Commits...)
+	}
+	return strings.Join(clauses, " AND "), args
+}
+
+// Losses maps each lost claim or edit, by its event, to its ticket's id.
+func (db *DB) Losses(ctx context.Context) (map[string]string, error) {
+	return db.pairs(ctx, "SELECT g.value, t.id FROM tag g CROSS JOIN ticket t USING (n) WHERE g.kind = ?", lossTag)
+}
+
+func (db *DB) pairs(ctx context.Context, query string, args ...any) (map[string]string, error) {
+	pairs := map[string]string{}
+	return pairs, db.each(ctx, func(rows *sql.Rows) error {
+		var key, value string
+		err := rows.Scan(&key, &value)
+		pairs[key] = value
+		return err
+	}, query, args...)
+}
