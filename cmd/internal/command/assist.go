@@ -1,0 +1,3 @@
+package command
+
+func assistCommands() []command { return nil }

@@ -1,0 +1,3 @@
+package command
+
+func githubCommands() []command { return nil }

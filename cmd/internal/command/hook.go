@@ -1,0 +1,24 @@
+package command
+
+import (
+	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/hooks"
+)
+
+// hookCommands are called by git and by coding agents, not by people.
+func hookCommands() []command {
+	return []command{{name: "hook", args: "NAME [ARGS…]", hidden: true, passThrough: true, define: func(*flagSet) action { return runHook }}}
+}
+
+func runHook(s *session, args []string) error {
+	if hooks.AnswerProbe(args[0]) {
+		return exit(exitRefused) // so that the project's own hook does not go on
+	}
+	if err := s.open("."); fault.Is(err, git.NoRepository) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return hooks.Run(s.ctx, s.flow, hooks.Call{Name: args[0], Args: args[1:], Stdin: s.stdin})
+}

@@ -1,0 +1,3 @@
+package command
+
+func memoryCommands() []command { return nil }

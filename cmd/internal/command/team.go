@@ -1,0 +1,3 @@
+package command
+
+func teamCommands() []command { return nil }
