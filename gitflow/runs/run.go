@@ -1,0 +1,186 @@
+package runs
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+)
+
+// Status is how a run stands.
+type Status string
+
+// The statuses.
+const (
+	Running   Status = "running"
+	Succeeded Status = "succeeded"
+	Failed    Status = "failed"
+)
+
+// Statuses lists them all.
+var Statuses = []Status{Running, Succeeded, Failed}
+
+// Run is one request and what came of it.
+type Run struct {
+	ID           int64     `json:"id"`
+	Status       Status    `json:"status"`
+	Source       string    `json:"source"`
+	Agent        string    `json:"agent"`
+	Conversation string    `json:"conversation"`
+	Prompt       string    `json:"prompt"`
+	Ticket       string    `json:"ticket"`
+	Worktree     string    `json:"worktree"`
+	Branch       string    `json:"branch"`
+	Commits      []string  `json:"commits"` // oldest first
+	Command      string    `json:"command,omitempty"`
+	ExitCode     *int      `json:"exit_code,omitempty"`
+	Result       string    `json:"result"`
+	Logs         string    `json:"logs,omitempty"`     // a list leaves them out
+	Refusals     []Refusal `json:"refusals,omitempty"` // and these
+	StartedAt    time.Time `json:"started_at"`
+	EndedAt      time.Time `json:"ended_at,omitzero"`
+
+	// Base is HEAD as the run began.
+	Base string `json:"-"`
+	// Settled is Base too, unless the run interrupted another: then it is that
+	// one's, since no stop has looked at what that one committed.
+	Settled string `json:"-"`
+}
+
+// Refusal is one time that a rule said no.
+type Refusal struct {
+	At   time.Time `json:"at"`
+	Rule string    `json:"rule"`
+	Path string    `json:"path"` // the first that it named
+}
+
+// Some agents run the hooks of two configurations. The same event within these
+// times is the one event, heard twice.
+const (
+	promptEcho  = 5 * time.Second
+	refusalEcho = 2 * time.Second
+)
+
+const runColumns = "id, started, ended, status, source, agent, ticket, conversation, worktree, branch, " +
+	"base, settled, exit_code, commits, command, prompt, result"
+
+const lastOfConversation = "FROM run WHERE conversation = ?1 AND conversation != '' ORDER BY id DESC LIMIT 1"
+
+// scanRun reads runColumns and then any more.
+func scanRun(scan func(...any) error, r *Run, more ...any) error {
+	var started int64
+	var ended *int64
+	var commits string
+	err := scan(append([]any{
+		&r.ID, &started, &ended, &r.Status, &r.Source, &r.Agent, &r.Ticket, &r.Conversation, &r.Worktree, &r.Branch,
+		&r.Base, &r.Settled, &r.ExitCode, &commits, &r.Command, &r.Prompt, &r.Result,
+	}, more...)...)
+	r.StartedAt, r.Commits = time.UnixMilli(started).UTC(), strings.Fields(commits)
+	if ended != nil {
+		r.EndedAt = time.UnixMilli(*ended).UTC()
+	}
+	return err
+}
+
+// Opening is what came of opening a run.
+type Opening struct {
+	// Repeated is set when the run was open already, and nothing was added.
+	Repeated bool
+	// Interrupted is the conversation's last run, if that never ended. Ending it is up to the caller.
+	Interrupted *Run
+}
+
+// Begin stores a run as running and gives it its id.
+func (db *DB) Begin(ctx context.Context, r *Run) (opening Opening, err error) {
+	r.Status, r.Settled, r.Commits = Running, r.Base, []string{}
+	r.Prompt, r.Command, r.StartedAt = keepStart(r.Prompt), keepStart(r.Command), stored(r.StartedAt)
+	err = db.write(ctx, func(tx *sql.Tx) error {
+		var last Run
+		err := scanRun(tx.QueryRowContext(ctx, "SELECT "+runColumns+" "+lastOfConversation, r.Conversation).Scan, &last)
+		switch {
+		case err != nil && !errors.Is(err, sql.ErrNoRows):
+			return err
+		case last.Status != Running:
+		case last.Prompt == r.Prompt && r.StartedAt.Sub(last.StartedAt).Abs() < promptEcho:
+			*r, opening.Repeated = last, true
+			return nil
+		default:
+			r.Settled, opening.Interrupted = last.Settled, &last
+		}
+		return tx.QueryRowContext(ctx,
+			"INSERT INTO run VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, '', ?, ?, '', '') RETURNING id",
+			r.StartedAt.UnixMilli(), r.Status, r.Source, r.Agent, r.Ticket, r.Conversation, r.Worktree, r.Branch,
+			r.Base, r.Settled, r.Command, r.Prompt).Scan(&r.ID)
+	})
+	return opening, err
+}
+
+// End stores how a run ended. An agent that is told to go on ends its run again.
+func (db *DB) End(ctx context.Context, r *Run) error {
+	r.Result, r.Logs, r.EndedAt = keepStart(r.Result), keepEnd(r.Logs), stored(r.EndedAt)
+	_, err := db.sql.ExecContext(ctx,
+		"UPDATE run SET ended = ?, status = ?, ticket = ?, branch = ?, exit_code = ?, commits = ?, result = ?, logs = ? WHERE id = ?",
+		r.EndedAt.UnixMilli(), r.Status, r.Ticket, r.Branch, r.ExitCode, strings.Join(r.Commits, " "), r.Result, r.Logs, r.ID)
+	return db.explain(err)
+}
+
+func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+
+// Last returns a conversation's latest run, or nil.
+func (db *DB) Last(ctx context.Context, conversation string) (*Run, error) {
+	return db.one(ctx, lastOfConversation, conversation)
+}
+
+// Get returns a run with its logs and refusals, or nil.
+func (db *DB) Get(ctx context.Context, id int64) (*Run, error) {
+	r, err := db.one(ctx, "FROM run WHERE id = ?", id)
+	if r == nil {
+		return nil, err
+	}
+	return r, db.each(ctx, func(rows *sql.Rows) error {
+		var at int64
+		var refusal Refusal
+		err := rows.Scan(&at, &refusal.Rule, &refusal.Path)
+		refusal.At = time.UnixMilli(at).UTC()
+		r.Refusals = append(r.Refusals, refusal)
+		return err
+	}, "SELECT at, rule, path FROM refusal WHERE run = ? ORDER BY rowid", id)
+}
+
+func (db *DB) one(ctx context.Context, from string, arg any) (*Run, error) {
+	var r Run
+	switch err := scanRun(db.sql.QueryRowContext(ctx, "SELECT "+runColumns+", logs "+from, arg).Scan, &r, &r.Logs); {
+	case errors.Is(err, sql.ErrNoRows):
+		return nil, nil
+	case err != nil:
+		return nil, db.explain(err)
+	}
+	return &r, nil
+}
+
+// Origin says who was refused, and where.
+type Origin struct {
+	Source, Ticket, Worktree string
+	Conversation             string // "" if not known
+}
+
+// Refuse records refusals. They belong to the conversation's latest run or,
+// failing that, to the one that the same source has under way in the worktree.
+func (db *DB) Refuse(ctx context.Context, origin Origin, refusals ...Refusal) error {
+	const insert = `INSERT INTO refusal
+		SELECT ?2, coalesce(
+			(SELECT id ` + lastOfConversation + `),
+			(SELECT id FROM run INDEXED BY run_status WHERE status = 'running' AND source = ?3 AND worktree = ?4 ORDER BY started DESC LIMIT 1)
+		), ?3, ?5, ?1, ?6, ?7
+		WHERE ?1 = '' OR NOT EXISTS (SELECT 1 FROM refusal WHERE at > ?8 AND conversation = ?1 AND rule = ?6 AND path = ?7)`
+	return db.write(ctx, func(tx *sql.Tx) error {
+		for _, r := range refusals {
+			if _, err := tx.ExecContext(ctx, insert, origin.Conversation, r.At.UnixMilli(), origin.Source, origin.Worktree,
+				origin.Ticket, r.Rule, keepStart(r.Path), r.At.Add(-refusalEcho).UnixMilli()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
