@@ -97,7 +97,7 @@ func (f *Flow) promiseGates(ctx context.Context, t *ticket.Ticket) (Gates, error
 	for _, handoff := range t.Handoffs {
 		if handoff.As == ticket.Escalate {
 			gates.add(fault.Refuse("escalation", "an escalation to %s is open: %.200s", handoff.To, usertext.Line(handoff.Note)).
-				Try("git flowt handoff %s --done --to %s", t.Short, usertext.Quote(handoff.To)))
+				Try("git flowt handoff %s --done --to %s --as escalate", t.Short, usertext.Quote(handoff.To)))
 		}
 	}
 	children, err := f.Store.Find(ctx, Query{Parent: t.ID, Unfinished: true})
@@ -152,9 +152,10 @@ func signOffGates(roles []policy.Role, t *ticket.Ticket, files touched) Gates {
 		review := t.ReviewBy(role.Name, ticket.OfWork)
 		current := review != nil && review.Digest == workDigest(role, files)
 		var why string
+		hint := fmt.Sprintf("git flowt review %s --role %s --verdict pass", t.Short, usertext.Quote(role.Name))
 		switch {
 		case current && review.Verdict == ticket.Revise:
-			why = policy.SentBack(*review)
+			why, hint = policy.SentBack(*review), "change what it asks for, then: "+hint
 		case current || !role.Reviews.MatchAny(files.paths()):
 			continue
 		case review != nil:
@@ -162,7 +163,7 @@ func signOffGates(roles []policy.Role, t *ticket.Ticket, files touched) Gates {
 		default:
 			why = role.Name + " has not signed off"
 		}
-		gates.add(fault.Refuse("review", "%s", why).Try("git flowt review %s --role %s --verdict pass", t.Short, usertext.Quote(role.Name)))
+		gates.add(fault.Refuse("review", "%s", why).Try("%s", hint))
 	}
 	return gates
 }

@@ -165,6 +165,9 @@ func (f *Flow) whyIdle(ctx context.Context) (*fault.Error, error) {
 
 // Describe fills in the tickets' phases and whether they have landed.
 func (f *Flow) Describe(ctx context.Context, tickets ...*ticket.Ticket) error {
+	if _, err := f.Project(); err != nil {
+		return err
+	}
 	var commits []string
 	for _, t := range tickets {
 		var err error

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
@@ -33,36 +34,49 @@ func (f *Flow) Notices(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	worktrees, err := f.Repo.Worktrees(ctx)
-	var notices, settled []string
+	var notices []string
+	var settled strings.Builder
+	worktrees := sync.OnceValues(func() (map[string]string, error) { return f.Repo.Worktrees(ctx) })
 	for _, t := range tickets {
 		for _, loss := range t.Losses {
-			// The agent in that worktree is the one who must hear of it.
-			elsewhere := loss.Branch != f.Repo.Branch && worktrees[loss.Branch] != ""
-			if told[ticket.Digest(loss.Event)] || elsewhere && f.isMe(loss.By) {
+			if told[ticket.Digest(loss.Event)] || f.isForAnother(t, loss, worktrees) {
 				continue
 			}
-			settled = append(settled, ticket.Digest(loss.Event)+"\n")
+			settled.WriteString(ticket.Digest(loss.Event) + "\n")
 			if notice := f.notice(t, loss); notice != "" && !slices.Contains(notices, notice) {
 				notices = append(notices, notice)
 			}
 		}
 	}
 	if log, err := os.OpenFile(file, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666); err == nil {
-		_, _ = log.WriteString(strings.Join(settled, ""))
+		_, _ = log.WriteString(settled.String())
 		_ = log.Close()
 	}
-	return notices, err
+	return notices, nil
+}
+
+// isForAnother reports whether a lost claim must wait for an agent who shares
+// the caller's identity: the one whom the caller took over from, or one in
+// another worktree.
+func (f *Flow) isForAnother(t *ticket.Ticket, loss ticket.Loss, worktrees func() (map[string]string, error)) bool {
+	if loss.Field != "" || loss.Branch == f.Repo.Branch || !f.isMe(loss.By) {
+		return false
+	}
+	if t.Holder() != nil && f.here(t) {
+		return true
+	}
+	folders, _ := worktrees() // failing that, the caller is told
+	return folders[loss.Branch] != ""
 }
 
 func (f *Flow) notice(t *ticket.Ticket, loss ticket.Loss) string {
-	switch holder := t.Holder(); {
+	switch {
 	case !f.isMe(loss.By):
 		return ""
 	case loss.Field != "":
 		return fmt.Sprintf("your change to the %s of ticket %s lost to one by %s; to see both: git flowt log %[2]s", loss.Field, t.Short, loss.To)
-	case holder != nil && f.isMe(holder.Person) && holder.Branch == f.Repo.Branch:
-		return "" // the caller is the one who took it
+	case f.here(t) && f.isMe(t.Claim.Holder.Person):
+		return "" // the caller has it again
 	}
 	return fmt.Sprintf("your claim on ticket %s (branch %s) was lost to %s; to find other work: git flowt next", t.Short, loss.Branch, loss.To)
 }

@@ -26,9 +26,6 @@ type Status struct {
 func (f *Flow) Status(ctx context.Context) (Status, error) {
 	f.noticeSquashes(ctx)
 	s := Status{Branch: f.Repo.Branch}
-	if _, err := f.Project(); err != nil {
-		return s, err
-	}
 	var err error
 	if s.Ticket, err = f.Active(ctx); err != nil {
 		return s, err

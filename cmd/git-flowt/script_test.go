@@ -21,7 +21,11 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }
 
-func TestTickets(t *testing.T) { runScripts(t, "tickets") }
+func TestTickets(t *testing.T)   { runScripts(t, "tickets") }
+func TestGuard(t *testing.T)     { runScripts(t, "guard") }
+func TestPairing(t *testing.T)   { runScripts(t, "pairing") }
+func TestGitHooks(t *testing.T)  { runScripts(t, "hooks") }
+func TestGenerated(t *testing.T) { runScripts(t, "generated") }
 
 // runScripts runs the scripts in a folder of testdata. Beside testscript's own
 // commands they have:
@@ -29,7 +33,7 @@ func TestTickets(t *testing.T) { runScripts(t, "tickets") }
 //	project [DIR]        commit DIR (default repo), push it to remote.git, init and go there
 //	flowt ARGS…          run git flowt, which must succeed
 //	exits CODE PROGRAM…  run a program, which must end with that code
-//	json PATH VALUE      compare a part of the JSON on stdout, named as gjson does
+//	json PATH VALUE      compare a part of the JSON on stdout, named as gjson does (quote a #)
 //	keep NAME [PATH]     set a variable to stdout, or to a part of its JSON
 //	write FILE [LINE…]   write a file
 //	remember, unchanged  compare the files, refs and settings here before and after

@@ -106,6 +106,8 @@ func (d doctor) hooks(ctx context.Context) (Diagnosis, error) {
 	case plan.Shared:
 		broken.Message += "; " + plan.Folder + " is shared with other repositories"
 		broken.Hint = "git flowt init"
+	case len(plan.Changes) == 0 && plan.Manager != "":
+		broken.Hint = "see that " + plan.Manager + " is installed and that its configuration is staged or committed"
 	case d.fix || len(plan.Changes) == 0:
 		broken.Hint = "put git-flowt on the PATH and see that nothing turns hooks off; meanwhile use: git flowt commit"
 	}

@@ -162,7 +162,11 @@ func (p *Printer) skipped(t *ticket.Ticket) {
 // team prints the latest reviews and the open handoffs.
 func (p *Printer) team(t *ticket.Ticket) {
 	for _, review := range t.Reviews {
-		p.Line("  %s", withNote(describeReview(review), review.Note))
+		line := describeReview(review)
+		if review.Of == ticket.OfPlan && review.Digest != t.ContractDigest() {
+			line += " before it changed (stale)"
+		}
+		p.Line("  %s", withNote(line, review.Note))
 	}
 	for _, handoff := range t.Handoffs {
 		p.Line("  open %s", withNote(describeHandoff(handoff), handoff.Note))

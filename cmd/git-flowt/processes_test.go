@@ -1,0 +1,63 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/git-flowt/git-flowt/testrepo"
+)
+
+// gitCalls runs git and returns, sorted, the git commands that ran because of it.
+func gitCalls(repo *testrepo.Repo, args ...string) []string {
+	trace := repo.Git("rev-parse", "--path-format=absolute", "--git-path", "trace")
+	repo.With("GIT_TRACE=" + trace).Git(args...)
+	text, _ := os.ReadFile(trace)
+	_ = os.Remove(trace)
+	var calls []string
+	for _, call := range regexp.MustCompile(`built-in: git (\S+)`).FindAllSubmatch(text, -1) {
+		if name := string(call[1]); name != args[0] && name != "maintenance" {
+			calls = append(calls, name)
+		}
+	}
+	slices.Sort(calls)
+	return calls
+}
+
+func TestHotPathsStartFewProcesses(t *testing.T) {
+	a := newClones(t).join("a")
+	id := testrepo.JSON[shown](a, "start", "Work", "--kind=chore", "--boundary=.").ID
+	a.Commit("Settles what is done only once", testrepo.Files{"src/a.txt": "changed\n"})
+	a.Flowt("sync")
+	a.Flowt("status")
+
+	read := []string{"cat-file", "rev-parse", "var"}
+	write := []string{"cat-file", "rev-parse", "unpack-objects", "update-ref", "var"}
+	for _, args := range [][]string{{"show"}, {"status"}, {"list"}, {"next"}, {"log"}} {
+		same(t, args[0], gitCalls(a, append([]string{"flowt"}, args...)...), read)
+	}
+	for _, args := range [][]string{{"new", "Title"}, {"comment", "Text"}, {"edit", "--priority=1"}, {"close", id, "--as=cancelled"}} {
+		same(t, args[0], gitCalls(a, append([]string{"flowt"}, args...)...), write)
+	}
+}
+
+func TestProcessesDoNotGrowWithTheCommit(t *testing.T) {
+	a := newClones(t).join("a")
+	a.Flowt("start", "Work", "--kind=chore", "--boundary=.")
+	commit := func(count int, content string) []string {
+		files := testrepo.Files{}
+		for i := range count {
+			files["many/"+strconv.Itoa(i%100)+"/"+strconv.Itoa(i)] = content
+		}
+		a.Write(files)
+		a.Git("add", "--all")
+		// A date of its own keeps the commit from looking like a rewording of the last.
+		return gitCalls(a, "commit", "--quiet", "--message=Work", "--date=2020-01-01T00:00:0"+content)
+	}
+	commit(10_000, "1")
+	one := commit(1, "2")
+	same(t, "calls for 10,000 files", commit(10_000, "3"), one)
+	same(t, "calls for one file", len(one), 15)
+}
