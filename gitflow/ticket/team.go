@@ -2,6 +2,7 @@ package ticket
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -65,4 +66,12 @@ func (d *Detail) ReviewBy(role string, of Subject) *Review {
 		return &d.Reviews[i]
 	}
 	return nil
+}
+
+// OpenHandoffs returns those to a role that ask for one thing, oldest first.
+// An empty role or request stands for any.
+func (d *Detail) OpenHandoffs(to string, as Request) []Handoff {
+	return slices.DeleteFunc(slices.Clone(d.Handoffs), func(h Handoff) bool {
+		return to != "" && !strings.EqualFold(h.To, strings.TrimSpace(to)) || as != "" && h.As != as
+	})
 }

@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestTeams(t *testing.T) { runScripts(t, "teams") }
