@@ -1,0 +1,130 @@
+package shellguard
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// program notes the effects of one call.
+type program func(s *shell, args []string, stdin string)
+
+// programFor returns nil for a program that has no plain effects.
+func programFor(word string) program {
+	name := strings.TrimSuffix(filepath.Base(word), ".exe")
+	if reader := writerFor(name); reader != nil {
+		return reader
+	}
+	switch name {
+	case "git":
+		return (*shell).git
+	case "git-flowt":
+		return (*shell).flowt
+	case "gh":
+		return (*shell).gh
+	case "cd", "pushd":
+		return (*shell).cd
+	case "popd", "source", ".":
+		return func(s *shell, _ []string, _ string) { s.vars["PWD"] = unknown }
+	case "read", "unset":
+		return (*shell).forget
+	case "sh", "bash", "zsh", "dash", "ksh":
+		return (*shell).subshell
+	case "eval":
+		return func(s *shell, args []string, _ string) { s.script(strings.Join(args, " ")) }
+	case "env":
+		return wrapper("-u --unset -C --chdir", 0)
+	case "sudo", "doas":
+		return wrapper("-u --user -g --group -p --prompt -D --chdir", 0)
+	case "timeout":
+		return wrapper("-k --kill-after -s --signal", 1)
+	case "nice", "ionice", "stdbuf", "exec", "time", "nohup", "setsid":
+		return wrapper("-n --adjustment -c -i -o -e -a -f --format", 0)
+	case "command", "builtin":
+		return (*shell).command
+	case "xargs":
+		return (*shell).xargs
+	}
+	return nil
+}
+
+func (s *shell) execute(words []string, stdin string) {
+	if len(words) == 0 {
+		return
+	}
+	if read := programFor(words[0]); read != nil {
+		read(s, words[1:], stdin)
+	}
+}
+
+func (s *shell) cd(words []string, _ string) {
+	target := cmp.Or(usage("").leading(words).operand(0), s.vars["HOME"])
+	if target == "-" {
+		target = s.vars["OLDPWD"]
+	}
+	s.changeDir(target)
+}
+
+func (s *shell) changeDir(target string) {
+	dir, _ := s.locate(target)
+	s.vars["OLDPWD"], s.vars["PWD"] = s.vars["PWD"], cmp.Or(dir, unknown)
+}
+
+func (s *shell) forget(names []string, _ string) {
+	for _, name := range names {
+		s.vars[name] = unknown
+	}
+}
+
+func (s *shell) subshell(words []string, stdin string) {
+	switch args := usage("-o -O --rcfile").leading(words); {
+	case args.has("-n"): // it only checks the syntax
+	case args.has("-c"):
+		s.fork().script(args.operand(0))
+	case len(args.operands) == 0:
+		s.fork().script(stdin)
+	}
+}
+
+// wrapper is a program that runs another, named after its flags, some operands and any NAME=VALUE.
+func wrapper(flags usage, operands int) program {
+	return func(s *shell, words []string, stdin string) {
+		args, child := flags.leading(words), s.fork()
+		if dir := args.value("--chdir", "-C", "-D"); dir != "" {
+			child.changeDir(dir)
+		}
+		for words = args.after(operands); len(words) > 0 && strings.Contains(words[0], "="); words = words[1:] {
+			name, value, _ := strings.Cut(words[0], "=")
+			child.vars[name] = value
+		}
+		child.execute(words, stdin)
+	}
+}
+
+func (s *shell) command(words []string, stdin string) {
+	if args := usage("").leading(words); !args.has("-v", "-V") {
+		s.execute(args.operands, stdin)
+	}
+}
+
+func (s *shell) xargs(words []string, _ string) {
+	args := usage("-a -d -E -I -i? -L -n -P -s").leading(words)
+	call := slices.Clone(args.operands)
+	if !args.has("-I", "-i", "--replace") {
+		s.fork().execute(append(call, unknown), "")
+		return
+	}
+	for i, word := range call {
+		call[i] = strings.ReplaceAll(word, cmp.Or(args.value("-I", "-i", "--replace"), "{}"), unknown)
+	}
+	s.fork().execute(call, "")
+}
+
+func (s *shell) gh(words []string, _ string) {
+	args := usage("-R --repo -H --head -B --base -t --title -b --body -F --body-file").parse(words)
+	creates := args.operand(0) == "pr" && (args.operand(1) == "create" || args.operand(1) == "new")
+	if creates && !args.has("--help", "-h", "--dry-run") {
+		s.act(CreateRequest, args.value("--head", "-H"))
+	}
+}
