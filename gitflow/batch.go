@@ -23,6 +23,10 @@ type writer struct {
 	err     error
 }
 
+func (f *Flow) newWriter() *writer {
+	return &writer{flow: f, batch: Batch{Created: map[string][]byte{}, Added: map[string][]byte{}}}
+}
+
 // write stores the events that decide records, all or none. When another
 // writer gets in first, decide runs again, so every gate in it sees the state
 // that its events will follow.
@@ -31,7 +35,7 @@ func (f *Flow) write(ctx context.Context, decide func(*writer) error) error {
 		return err
 	}
 	return f.Store.Write(ctx, func() (Batch, error) {
-		w := &writer{flow: f, batch: Batch{Created: map[string][]byte{}, Added: map[string][]byte{}}}
+		w := f.newWriter()
 		if err := decide(w); err != nil || w.subject == "" {
 			return Batch{}, err
 		}
@@ -108,11 +112,14 @@ func (w *writer) add(t *ticket.Ticket, e *ticket.Event) {
 	w.batch.Added[t.Note] = append(w.batch.Added[t.Note], e.Line()...)
 	w.mention(t, e)
 	if e.Op == ticket.OpPair {
-		// The note on the code commit is for people who read `git log --notes=flowt`.
-		hash := e.Commit.Hash
-		w.batch.Added[hash] = fmt.Appendf(w.batch.Added[hash], "Ticket %s: %s\n", t.ID, usertext.Line(t.Title))
-		w.commits = append(w.commits, ticket.CommitTrailer+": "+hash)
+		w.annotate(e.Commit.Hash, t)
+		w.commits = append(w.commits, ticket.CommitTrailer+": "+e.Commit.Hash)
 	}
+}
+
+// annotate writes the note on a code commit, for people who read `git log --notes=flowt`.
+func (w *writer) annotate(hash string, t *ticket.Ticket) {
+	w.batch.Added[hash] = fmt.Appendf(w.batch.Added[hash], "Ticket %s: %s\n", t.ID, usertext.Line(t.Title))
 }
 
 // mention notes an event for the ticket commit's message, which names the first ticket.

@@ -15,9 +15,13 @@ type Store interface {
 	Find(ctx context.Context, q Query) ([]*ticket.Ticket, error)
 	// Notes returns the lines of the notes with the given keys.
 	Notes(ctx context.Context, keys ...string) (map[string][]byte, error)
+	// EachNote passes on every note, in the order of their keys.
+	EachNote(ctx context.Context, visit func(key string, note []byte) error) error
 	// Write stores what decide returns, unless tickets changed after it read
 	// them: then it asks again. So decide must do nothing but read.
 	Write(ctx context.Context, decide func() (Batch, error)) error
+	// Keys maps each key that a ticket has, in lower case, to that ticket's id.
+	Keys(ctx context.Context) (map[string]string, error)
 	// Losses maps each lost claim or edit, by its event, to its ticket's id.
 	Losses(ctx context.Context) (map[string]string, error)
 	// OnTrunk reports which commits are in the history of the default branch's tip.

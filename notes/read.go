@@ -29,6 +29,36 @@ func (s *Store) Notes(ctx context.Context, keys ...string) (map[string][]byte, e
 	})
 }
 
+// EachNote implements gitflow.Store. It needs no index.
+func (s *Store) EachNote(ctx context.Context, visit func(key string, note []byte) error) error {
+	now, err := s.readTips()
+	if err != nil || now == (tips{}) {
+		return err
+	}
+	roots, err := s.trees.rootsOf(now[:]...)
+	if err != nil {
+		return err
+	}
+	if err := s.repo.FetchAbsent(ctx, distinct(roots), nil); err != nil {
+		return err
+	}
+	found, err := s.trees.compare(roots, func(string, []string) bool { return false })
+	if err != nil {
+		return err
+	}
+	return s.eachNote("Reading tickets", found, func(v versions, note []byte) error { return visit(v.key, note) })
+}
+
+// Keys implements gitflow.Store.
+func (s *Store) Keys(ctx context.Context) (map[string]string, error) {
+	keys := map[string]string{}
+	err := s.read(ctx, func() (err error) {
+		keys, err = s.db.Keys(ctx)
+		return err
+	})
+	return keys, err
+}
+
 // eachNote reads the versions that the three tips have of some notes, and
 // passes on each note as the tips have it together.
 func (s *Store) eachNote(task string, found []versions, visit func(versions, []byte) error) error {

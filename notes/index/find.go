@@ -118,6 +118,11 @@ func (db *DB) Losses(ctx context.Context) (map[string]string, error) {
 	return db.pairs(ctx, "SELECT g.value, t.id FROM tag g CROSS JOIN ticket t USING (n) WHERE g.kind = ?", lossTag)
 }
 
+// Keys maps each key, in lower case, to its ticket's id.
+func (db *DB) Keys(ctx context.Context) (map[string]string, error) {
+	return db.pairs(ctx, "SELECT key, id FROM ticket WHERE key IS NOT NULL")
+}
+
 func (db *DB) pairs(ctx context.Context, query string, args ...any) (map[string]string, error) {
 	pairs := map[string]string{}
 	return pairs, db.each(ctx, func(rows *sql.Rows) error {

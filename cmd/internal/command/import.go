@@ -1,0 +1,97 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cli/go-gh/v2/pkg/term"
+
+	"github.com/git-flowt/git-flowt/cmd/internal/render"
+	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/importer"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+)
+
+func defineExport(*flagSet) action {
+	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
+		return s.out.Export(s.json, func(visit func(importer.Exported) error) error { return flow.Export(s.ctx, visit) })
+	})
+}
+
+func defineImport(f *flagSet) action {
+	var from string
+	var options gitflow.ImportOptions
+	f.text(&from, "from", "the `TRACKER`: flowt, beads, backlog, deuk or github")
+	dryRunFlag(f, &options.DryRun)
+	return withFlow(func(s *session, _ *gitflow.Flow, args []string) error {
+		if from == "" {
+			return fault.Usage("--from is missing").Try("git flowt import --from flowt|beads|backlog|deuk|github [PATH]")
+		}
+		if err := ticket.Choose("tracker", &from, []string{"flowt", "beads", "backlog", "deuk", "github"}); err != nil {
+			return err
+		}
+		options.Progress = s.err.Progress
+		imported, err := s.importFrom(from, optional(args), options)
+		if err != nil {
+			return err
+		}
+		result := render.ImportedOf(imported)
+		return s.print(result, func(p *render.Printer) { p.Imported(result) })
+	})
+}
+
+func (s *session) importFrom(tracker, path string, options gitflow.ImportOptions) (none gitflow.Imported, err error) {
+	var in *importer.Input
+	switch tracker {
+	case "flowt":
+		if path == "" && term.IsTerminal(os.Stdin) {
+			return none, fault.Usage("PATH is missing").Try("git flowt import --from flowt FILE")
+		}
+		tickets, err := readLines(s, cmp.Or(path, "-"), importer.Flowt)
+		if err != nil {
+			return none, err
+		}
+		return s.flow.Restore(s.ctx, tickets, options)
+	case "beads":
+		in, err = readLines(s, s.within(path, ".beads/issues.jsonl"), importer.Beads)
+	}
+	if err != nil {
+		return none, err
+	}
+	return s.flow.Import(s.ctx, in, options)
+}
+
+// within finds a tracker's data from a path that names it or any folder on its
+// usual way. No path stands for the top of the repository.
+func (s *session) within(path, usual string) string {
+	if path == "" {
+		top, _ := filepath.Rel(s.flow.Repo.Path(s.flow.Repo.Prefix), s.flow.Repo.Root) // both are absolute
+		return filepath.Join(top, usual)
+	}
+	for _, below := range []string{usual, filepath.Base(usual)} {
+		if _, err := os.Stat(filepath.Join(path, below)); err == nil {
+			return filepath.Join(path, below)
+		}
+	}
+	return path
+}
+
+// readLines hands a file, or standard input for "-", to a reader of JSON Lines.
+func readLines[T any](s *session, path string, read func(io.Reader, string) (T, error)) (none T, err error) {
+	if path == "-" {
+		return read(s.stdin, "standard input")
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return none, fault.Usage("%s is a folder", path).Try("name a file of JSON Lines")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return none, fault.New("no-input", "cannot read %s: %v", path, errors.Unwrap(err)).Try("give the file as PATH")
+	}
+	defer file.Close()
+	return read(file, path)
+}

@@ -1,0 +1,115 @@
+package gitflow
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/git-flowt/git-flowt/gitflow/importer"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+)
+
+// Export passes on every ticket with all its lines, readable or not, in the order of their ids.
+func (f *Flow) Export(ctx context.Context, visit func(importer.Exported) error) error {
+	f.warnIfNeverFetched(ctx)
+	return f.Store.EachNote(ctx, func(key string, note []byte) error {
+		lines := ticket.Lines(ticket.Union(nil, note))
+		if !importer.HoldsEvents(lines) {
+			return nil
+		}
+		// Other tools sort a note's lines when they merge it.
+		if first := slices.IndexFunc(lines, func(line []byte) bool { return f.Repo.BlobID(withLineEnd(line)) == key }); first > 0 {
+			lines = slices.Concat(lines[first:first+1], lines[:first], lines[first+1:])
+		}
+		return visit(importer.Exported{ID: key[:ticket.IDLength], Lines: lines})
+	})
+}
+
+func (f *Flow) warnIfNeverFetched(ctx context.Context) {
+	if remote, err := f.Store.Remote(ctx); err == nil && remote.Name != "" && !remote.Fetched {
+		f.Warn("this clone has never fetched tickets from " + remote.Name + "; to get them: git flowt sync")
+	}
+}
+
+func withLineEnd(line []byte) []byte { return append(slices.Clip(line), '\n') }
+
+// Restore adds what this repository lacks of an export, all or nothing.
+func (f *Flow) Restore(ctx context.Context, tickets []importer.Exported, options ImportOptions) (Imported, error) {
+	return f.runImport(ctx, "flowt", options, func(w *writer, result *Imported) error {
+		taken, err := f.Store.Keys(ctx)
+		if err != nil {
+			return err
+		}
+		var done int
+		for some := range slices.Chunk(tickets, importStep) {
+			if err := f.restore(ctx, w, some, taken, result); err != nil {
+				return err
+			}
+			done += len(some)
+			options.report(done, len(tickets))
+		}
+		return nil
+	})
+}
+
+func (f *Flow) restore(ctx context.Context, w *writer, tickets []importer.Exported, taken map[string]string, result *Imported) error {
+	keys := make([]string, len(tickets))
+	for i := range tickets {
+		keys[i] = f.keyOf(&tickets[i])
+	}
+	stored, err := f.Store.Notes(ctx, keys...)
+	if err != nil {
+		return err
+	}
+	for i, e := range tickets {
+		key := keys[i]
+		before := ticket.Union(stored[key], w.batch.Created[key], w.batch.Added[key])
+		note := ticket.Union(before, bytes.Join(e.Lines, []byte("\n")))
+		added := note[len(before):]
+		if result.count(len(before) == 0, len(added) > 0); len(added) == 0 {
+			continue
+		}
+		if len(before) == 0 {
+			w.batch.Created[key], added = added[:len(e.Lines[0])+1], added[len(e.Lines[0])+1:]
+		}
+		if len(added) > 0 {
+			w.batch.Added[key] = append(w.batch.Added[key], added...)
+		}
+		t := ticket.Fold(key, note)
+		if t == nil || len(t.Skipped) > 0 {
+			result.Note(e.ID, "some lines cannot be read by this git-flowt; they are kept as they are")
+		}
+		if t == nil {
+			continue
+		}
+		if holder := taken[strings.ToLower(t.Key)]; holder != "" && holder != t.ID {
+			result.Note(t.ID, "another ticket here has the same key, so name these by id")
+		}
+		for _, hash := range t.Hashes() {
+			if len(hash) == len(key) && bytes.Contains(added, []byte(hash)) {
+				w.annotate(hash, t)
+			}
+		}
+	}
+	return nil
+}
+
+// keyOf returns the key of an exported ticket's note, and puts back the bytes
+// of a first line that a tool such as jq has spelt in its own way.
+func (f *Flow) keyOf(e *importer.Exported) string {
+	key := f.Repo.BlobID(withLineEnd(e.Lines[0]))
+	if strings.HasPrefix(key, e.ID) {
+		return key
+	}
+	var first ticket.Event
+	if json.Unmarshal(e.Lines[0], &first) == nil {
+		if line := first.Line(); strings.HasPrefix(f.Repo.BlobID(line), e.ID) {
+			e.Lines[0] = bytes.TrimSuffix(line, []byte("\n"))
+			return f.Repo.BlobID(line)
+		}
+	}
+	// It is from a repository with another hash function. Trailers and other tickets name it, so the id stays.
+	return e.ID + strings.Repeat("0", len(key)-len(e.ID))
+}

@@ -1,0 +1,81 @@
+package importer
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxLine leaves room for a record with hundreds of texts at their limit.
+const maxLine = 256 << 20
+
+// eachObject reads JSON Lines, and passes on each object with its line's number.
+func eachObject(file io.Reader, name string, visit func(line int, object gjson.Result) error) error {
+	lines := bufio.NewScanner(transform.NewReader(file, textunicode.BOMOverride(transform.Nop)))
+	lines.Buffer(make([]byte, 64<<10), maxLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		// Files that were joined have a byte-order mark in the middle.
+		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\uFEFF"))
+		if line == "" {
+			continue
+		}
+		if problem := notAnObject(line); problem != "" {
+			return Damaged(fmt.Sprintf("%s:%d", name, number), "%s", problem)
+		}
+		if err := visit(number, gjson.Parse(line)); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return Damaged(fmt.Sprintf("%s:%d", name, number), "%v", err)
+	}
+	return nil
+}
+
+func notAnObject(line string) (problem string) {
+	switch {
+	case !utf8.ValidString(line):
+		return "the line is not UTF-8 text"
+	case line[0] != '{':
+		return "the line is not a JSON object; the file must have one on each line"
+	case !json.Valid([]byte(line)):
+		return fmt.Sprintf("the line is not a whole JSON object: %v", json.Unmarshal([]byte(line), new(struct{})))
+	}
+	return ""
+}
+
+// jsonFields are an object's members by name, in lower case, until each is taken.
+type jsonFields []jsonField
+
+type jsonField struct {
+	name  string
+	value gjson.Result
+}
+
+func fieldsOf(object gjson.Result) jsonFields {
+	fields := make(jsonFields, 0, 16)
+	for name, value := range object.ForEach {
+		fields = append(fields, jsonField{strings.ToLower(strings.TrimSpace(name.Str)), value})
+	}
+	slices.SortStableFunc(fields, func(a, b jsonField) int { return strings.Compare(a.name, b.name) })
+	return fields
+}
+
+// take removes a member and returns its value, which is null if there is none.
+func (f jsonFields) take(name string) (value gjson.Result) {
+	for i := range f {
+		if f[i].name == name {
+			value, f[i].value = f[i].value, gjson.Result{}
+		}
+	}
+	return value
+}
