@@ -117,7 +117,7 @@ func (c *closing) prepare(ctx context.Context) error {
 	} else if t.Finished() {
 		return alreadyClosed(t)
 	}
-	c.Ticket, c.work = t.ID, c.workOn(ctx, t)
+	c.Ticket = t.ID
 	if c.project, err = c.PolicyOf(t); err != nil {
 		return err
 	}
@@ -150,8 +150,8 @@ func (c *closing) commitStaged(ctx context.Context) error {
 	if _, err := c.commit(ctx, CommitOrder{Args: []string{"--message", *c.Message}, Closes: true}); err != nil {
 		return err
 	}
-	// The project's own hooks may have changed what was committed.
-	c.Message, c.work = nil, c.workOn(ctx, t)
+	// The gates look again: the project's own hooks may have changed what was committed.
+	c.Message = nil
 	return nil
 }
 
@@ -162,6 +162,7 @@ func (c *closing) needsNoWork(t *ticket.Ticket) bool {
 // gates refuses with everything that stands in the way. Evidence is left for
 // the final call, since running the checks mends its lack.
 func (c *closing) gates(ctx context.Context, t *ticket.Ticket, final bool) error {
+	c.work = c.workOn(ctx, t)
 	promises, err := c.promiseGates(ctx, t)
 	if err != nil {
 		return err

@@ -171,7 +171,7 @@ var ErrReported = fault.Refuse("reported", "the commit was refused")
 func (x *exchange) guard(ctx context.Context, flow *gitflow.Flow, messageFile string) error {
 	if !x.Order.Chore {
 		findings, err := flow.GuardStaged(ctx, nil)
-		return verdict(flow, findings, err)
+		return verdict(ctx, flow, findings, err)
 	}
 	m, err := readMessage(ctx, flow.Repo, messageFile)
 	if err != nil {
@@ -179,7 +179,7 @@ func (x *exchange) guard(ctx context.Context, flow *gitflow.Flow, messageFile st
 	}
 	var findings guard.Findings
 	x.Chore, findings, err = flow.GuardChore(ctx, m.text)
-	return verdict(flow, findings, err)
+	return verdict(ctx, flow, findings, err)
 }
 
 // activeFolder returns the folder whose hooks git runs in this environment, or

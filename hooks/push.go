@@ -47,7 +47,7 @@ func prePush(ctx context.Context, flow *gitflow.Flow, call Call) error {
 		}
 		findings = append(findings, slices.DeleteFunc(audit.Findings, func(f guard.Finding) bool { return slices.Contains(findings, f) })...)
 	}
-	if err := findings.Err(); err != nil || carried {
+	if err := verdict(ctx, flow, findings, nil); err != nil || carried {
 		return err
 	}
 	return carry(ctx, flow)

@@ -58,7 +58,7 @@ func dispatch(ctx context.Context, flow *gitflow.Flow, call Call) error {
 	switch call.Name {
 	case PreCommit:
 		findings, err := flow.GuardStaged(ctx, nil)
-		return verdict(flow, findings, err)
+		return verdict(ctx, flow, findings, err)
 	case CommitMsg, PostCommit, PostRewrite, PrePush:
 	default:
 		return fault.Usage("unknown hook %q", call.Name).Try("use one of: %s", strings.Join(Names, ", "))
@@ -80,14 +80,14 @@ func dispatch(ctx context.Context, flow *gitflow.Flow, call Call) error {
 	return stamp(ctx, flow, call.Args[0], gitflow.CommitOrder{}, nil)
 }
 
-func verdict(flow *gitflow.Flow, findings guard.Findings, err error) error {
+func verdict(ctx context.Context, flow *gitflow.Flow, findings guard.Findings, err error) error {
 	for _, warning := range findings.Warnings() {
 		flow.Warn(warning.Message)
 	}
 	if err != nil {
 		return err
 	}
-	return findings.Err()
+	return flow.RecordRefusal(ctx, "", findings.Err())
 }
 
 func postRewrite(ctx context.Context, flow *gitflow.Flow, call Call) error {

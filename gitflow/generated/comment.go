@@ -18,8 +18,10 @@ var (
 	markup = [2]string{"<!--", "-->"}
 	// In prose "#" is a heading and "--" a dash.
 	prose = syntax{blocks: [][2]string{markup, {"{/*", "*/}"}}, lines: []string{"[//]: #", ".. "}}
-	code  = syntax{
-		lines: []string{"//", "#", "--", ";", "%", `.\"`, "' ", "! ", "REM ", "dnl "},
+	// In C and its kin "#" and "%" start code.
+	preprocessed = syntax{lines: []string{"//"}, blocks: [][2]string{{"/*", "*/"}}, preambles: []string{"#pragma"}}
+	code         = syntax{
+		lines: []string{"//", "#", "--", ";", "%", `.\"`, "' ", "'-", "! ", "REM ", "dnl "},
 		blocks: [][2]string{
 			{"/*", "*/"}, markup, {`"""`, `"""`}, {"'''", "'''"}, {"(*", "*)"}, {"{-", "-}"},
 			{"--[[", "]]"}, {"<#", "#>"}, {"=begin", "=end"}, {"{#", "#}"},
@@ -29,8 +31,11 @@ var (
 )
 
 func syntaxOf(name string) syntax {
-	if slices.Contains([]string{".md", ".markdown", ".mdx", ".rst", ".adoc"}, strings.ToLower(path.Ext(name))) {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdx", ".rst", ".adoc":
 		return prose
+	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".mm", ".x", ".y", ".l":
+		return preprocessed
 	}
 	return code
 }
@@ -40,18 +45,32 @@ func syntaxOf(name string) syntax {
 func leadingComment(name, head string) string {
 	style := syntaxOf(name)
 	var comment strings.Builder
+	var previous string
 	for rest := strings.TrimPrefix(head, "\uFEFF"); ; {
 		var text string
 		var ok bool
 		if text, rest, ok = style.cutComment(strings.TrimSpace(rest)); !ok {
 			return comment.String()
 		}
-		for line := range strings.Lines(text) {
-			if line = strings.Trim(line, " \t\r\n/*#;%!=~|-"); line != "" {
-				comment.WriteString(line + "\n")
+		for line := range strings.SplitSeq(text, "\n") {
+			line = strings.Trim(line, " \t\r/*#;%!=~|-")
+			switch {
+			case line == "":
+			case continues(previous, line):
+				comment.WriteString(" " + line)
+			default:
+				comment.WriteString("\n" + line)
 			}
+			previous = line
 		}
 	}
+}
+
+// continues reports whether a line carries on a sentence that was wrapped.
+func continues(previous, line string) bool {
+	const sentenceWords = 5 // fewer are a directive or a title
+	lower := func(c byte) bool { return 'a' <= c && c <= 'z' }
+	return strings.Count(previous, " ") >= sentenceWords-1 && lower(previous[len(previous)-1]) && lower(line[0])
 }
 
 // cutComment takes one comment or preamble off the start of source.
@@ -62,14 +81,14 @@ func (s syntax) cutComment(source string) (text, rest string, ok bool) {
 			return text, rest, true
 		}
 	}
+	if after, ok := strings.CutPrefix(source, "<?php"); ok {
+		return "", after, true
+	}
 	line, rest, _ := strings.Cut(source, "\n")
 	for _, mark := range s.lines {
 		if text, ok := strings.CutPrefix(line, mark); ok {
 			return text, rest, true
 		}
-	}
-	if after, ok := strings.CutPrefix(source, "<?php"); ok {
-		return "", after, true
 	}
 	return "", rest, slices.ContainsFunc(s.preambles, func(start string) bool { return strings.HasPrefix(line, start) })
 }

@@ -57,7 +57,7 @@ func hasWildcard(pattern string) bool { return strings.ContainsAny(pattern, `*?[
 // toGlob spells out what .gitignore leaves implied.
 func toGlob(pattern string) (glob string, foldersOnly bool) {
 	glob, foldersOnly = strings.CutSuffix(pattern, "/")
-	if strings.HasSuffix(glob, "/**") {
+	if path.Base(glob) == "**" {
 		glob += "/*" // what is inside the folder, not the folder
 	}
 	if !strings.Contains(glob, "/") {

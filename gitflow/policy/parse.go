@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/pattern"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
-	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
 
 // BrokenCode is the code of every error about a policy's content.
@@ -42,61 +40,6 @@ func CleanRoles(file, dir, text string, roles []Role) error {
 	v := validator{file: file, dir: dir, text: text}
 	v.roles(roles)
 	return v.err
-}
-
-// Decode reads TOML into a struct. It refuses a key that the struct lacks and
-// suggests the nearest one.
-func Decode[T any](file, text string, into *T) error {
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := unknown.Errors[0].Key()
-		return fault.New(BrokenCode, "%s:%d: unknown key %q", file, line, strings.Join(key, ".")).
-			Try("%s", suggest(reflect.TypeFor[T](), key))
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		file = fmt.Sprintf("%s:%d", file, line)
-	}
-	if err != nil {
-		return fault.New(BrokenCode, "%s: %s", file, strings.TrimPrefix(err.Error(), "toml: ")).Try("mend %s", file)
-	}
-	return nil
-}
-
-// suggest follows a dotted key through the struct to the part that is unknown.
-func suggest(root reflect.Type, key toml.Key) string {
-	table := keysOf(root)
-	for _, part := range key {
-		if inner, ok := table[strings.ToLower(part)]; ok {
-			table = keysOf(inner)
-			continue
-		}
-		if _, ok := keysOf(root)[part]; ok {
-			return fmt.Sprintf("move %q above the first [table]", part)
-		}
-		names := slices.Sorted(maps.Keys(table))
-		if nearest := usertext.Nearest(part, names); nearest != "" {
-			return fmt.Sprintf("did you mean %q?", nearest)
-		}
-		return "the keys here are: " + strings.Join(names, ", ")
-	}
-	return "remove it"
-}
-
-func keysOf(t reflect.Type) map[string]reflect.Type {
-	if t.Kind() == reflect.Slice {
-		t = t.Elem()
-	}
-	keys := map[string]reflect.Type{}
-	if t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
-			if name := field.Tag.Get("toml"); name != "" && name != "-" {
-				keys[name] = field.Type
-			}
-		}
-	}
-	return keys
 }
 
 // validator keeps the first complaint about values that TOML itself accepts.

@@ -108,6 +108,7 @@ func (t *Ticket) Apply(e *Event) {
 	}
 	switch e.Op {
 	case OpCreate:
+		// One without a time is a seed, which lets several clones arrive at one id.
 		if t.CreatedAt.IsZero() {
 			t.CreatedAt = e.At
 			e.Fields.applyTo(t)

@@ -23,6 +23,9 @@ func History(key string, note []byte) []Entry {
 	entries := make([]Entry, 0, len(events))
 	before := Blank(key).Values()
 	t := Replay(key, events, func(e *Event, t *Ticket) {
+		if e.Op == OpCreate && e.At.IsZero() {
+			return // a seed, which only gives the ticket its id
+		}
 		entry := Entry{Event: e}
 		if e.Fields != nil {
 			after := t.Values()

@@ -40,7 +40,7 @@ func Failed(name string, err error) Diagnosis {
 	return Diagnosis{Name: name, State: Broken, Message: cause.Message, Hint: cause.Hint}
 }
 
-// Doctor checks the policy, the identity, the hooks, the refs and the index,
+// Doctor checks the policy, the identity, the hooks, the refs and both databases,
 // and with fix mends what it can.
 func Doctor(ctx context.Context, flow *gitflow.Flow, store Store, fix bool) []Diagnosis {
 	d := doctor{flow: flow, store: store, fix: fix}
@@ -50,6 +50,7 @@ func Doctor(ctx context.Context, flow *gitflow.Flow, store Store, fix bool) []Di
 		run  func(context.Context) (Diagnosis, error)
 	}{
 		{"policy", d.policy}, {"identity", d.identity}, {"hooks", d.hooks}, {"refs", d.refs}, {"index", d.index}, {"tickets", d.tickets},
+		{"runs", d.runs},
 	} {
 		diagnosis, err := check.run(ctx)
 		if diagnosis.Name = check.name; err != nil {
@@ -169,4 +170,9 @@ func (d doctor) tickets(ctx context.Context) (Diagnosis, error) {
 		}, err
 	}
 	return Diagnosis{State: OK, Message: usertext.Count(len(tickets), "ticket")}, err
+}
+
+func (d doctor) runs(ctx context.Context) (Diagnosis, error) {
+	count, err := d.flow.CheckRuns(ctx)
+	return Diagnosis{State: OK, Message: usertext.Count(count, "run")}, err
 }

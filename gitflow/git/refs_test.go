@@ -1,0 +1,44 @@
+package git
+
+import (
+	"bytes"
+	"compress/zlib"
+	"strings"
+	"testing"
+
+	"github.com/git-flowt/git-flowt/testrepo"
+)
+
+func TestPublishMovesEveryRefOrNone(t *testing.T) {
+	scratch := testrepo.New(t).Enter().Init("repo")
+	head := scratch.Commit("Begin", nil)
+	scratch.Git("update-ref", "refs/x/taken", head)
+	repo, err := Open(t.Context(), scratch.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	pack := repo.NewPack()
+	blob := pack.AddBlob([]byte(strings.Repeat("text\n", 1000)))
+	tree := pack.AddTree([]TreeEntry{{ModeFile, "a.b", blob}, {ModeTree, "a", pack.AddTree([]TreeEntry{{ModeFile, "x", blob}})}})
+	commit := pack.AddCommit(tree, []string{head}, repo.Config.Author(), "Next")
+
+	whole := pack.encode(zlib.NoCompression)
+	cut := repo.Command("unpack-objects", "-q")
+	cut.Stdin = bytes.NewReader(whole[:len(whole)-40])
+	if _, err := cut.Output(t.Context()); err == nil {
+		t.Error("git took a pack that was cut short")
+	}
+
+	free := RefUpdate{Name: "refs/x/free", New: commit}
+	if err := repo.Publish(t.Context(), pack, free, RefUpdate{Name: "refs/x/taken", New: commit}); err == nil {
+		t.Error("a ref that should have been absent was overwritten")
+	}
+	if refs := scratch.Git("for-each-ref", "--points-at", commit); refs != "" {
+		t.Errorf("a failed transaction moved %s", refs)
+	}
+	if err := repo.Publish(t.Context(), pack, free, RefUpdate{Name: "refs/x/taken", Old: head, New: commit}); err != nil {
+		t.Error(err)
+	}
+	scratch.Git("fsck", "--strict")
+}
