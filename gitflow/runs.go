@@ -84,9 +84,15 @@ func (f *Flow) EndRun(ctx context.Context, conversation string, status runs.Stat
 	return run.Settled != f.Repo.Head || run.Worktree != f.Repo.Root, f.endRun(ctx, db, run)
 }
 
-// endRun stores a run's end, with the commits made and the ticket worked on.
+// endRun stores a run's end, even if its commits cannot be listed.
 func (f *Flow) endRun(ctx context.Context, db *runs.DB, run *runs.Run) error {
-	commits, logErr := f.commitsDuring(ctx, run)
+	err := f.account(ctx, run)
+	return cmp.Or(db.End(ctx, run), err)
+}
+
+// account fills in what came of a run: the commits made and the ticket worked on.
+func (f *Flow) account(ctx context.Context, run *runs.Run) error {
+	commits, err := f.commitsDuring(ctx, run)
 	run.EndedAt, run.Branch, run.Commits = time.Now(), f.Repo.Branch, []string{}
 	run.Ticket = cmp.Or(f.activeID(ctx), run.Ticket)
 	for _, commit := range commits {
@@ -100,7 +106,7 @@ func (f *Flow) endRun(ctx context.Context, db *runs.DB, run *runs.Run) error {
 			run.Ticket = closed.ID
 		}
 	}
-	return cmp.Or(db.End(ctx, run), logErr)
+	return err
 }
 
 // commitsDuring leaves out what a pull or a switch of branch brought into HEAD.

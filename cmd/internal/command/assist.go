@@ -1,3 +1,6 @@
 package command
 
-func assistCommands() []command { return nil }
+import "slices"
+
+// assistCommands help an agent beyond its hooks.
+func assistCommands() []command { return slices.Concat(skillCommands(), runCommands()) }
