@@ -50,15 +50,6 @@ func partsOf(list []*Adapter) []part {
 	return parts
 }
 
-// planParts prepares the hub, in the project's language, and the given parts.
-func planParts(flow *gitflow.Flow, parts []part) ([]userfile.Change, error) {
-	project, _, err := flow.Policy("")
-	if err != nil {
-		return nil, err
-	}
-	return plan(filesOf(flow.Repo, slices.Insert(parts, 0, hub(project.Language))), (*file).planInstall)
-}
-
 // PlanInstall prepares the agents' hooks, MCP entries, pointers and default
 // skills, and the hub. With setDefault, Kiro's CLI starts under our agent.
 func PlanInstall(flow *gitflow.Flow, list []*Adapter, setDefault bool) ([]userfile.Change, error) {
@@ -71,25 +62,20 @@ func PlanInstall(flow *gitflow.Flow, list []*Adapter, setDefault bool) ([]userfi
 	case len(list) == 0:
 		return nil, nil
 	}
-	changes, err := planParts(flow, parts)
+	project, _, err := flow.Policy("")
+	if err != nil {
+		return nil, err
+	}
+	changes, err := plan(filesOf(flow.Repo, slices.Insert(parts, 0, hub(project.Language))), (*file).planInstall)
 	playbooks, skillsErr := skills.PlanInstall(flow.Repo.Root, namesOf(list))
 	return append(changes, playbooks...), cmp.Or(err, skillsErr)
 }
 
 // PlanSync prepares the refresh of whatever is installed, and the removal of obsolete files.
 func PlanSync(flow *gitflow.Flow) ([]userfile.Change, error) {
-	changes, err := planRefresh(flow, installedIn(flow.Repo.Root))
+	changes, err := PlanInstall(flow, installedIn(flow.Repo.Root), false)
 	obsolete, obsoleteErr := planObsolete(flow.Repo)
 	return append(changes, obsolete...), cmp.Or(err, obsoleteErr)
-}
-
-func planRefresh(flow *gitflow.Flow, list []*Adapter) ([]userfile.Change, error) {
-	if len(list) == 0 {
-		return nil, nil
-	}
-	changes, err := planParts(flow, partsOf(list))
-	playbooks, skillsErr := skills.PlanRefresh(flow.Repo.Root, namesOf(list))
-	return append(changes, playbooks...), cmp.Or(err, skillsErr)
 }
 
 // PlanRemoval prepares the changes that undo PlanInstall's. What the agents

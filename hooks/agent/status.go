@@ -57,7 +57,7 @@ func Check(flow *gitflow.Flow, list []*Adapter) []Status {
 	for _, a := range list {
 		status := Status{Name: a.Name, State: NotInstalled, Files: []string{}}
 		if slices.Contains(installed, a.Name) {
-			changes, err := planRefresh(flow, []*Adapter{a})
+			changes, err := PlanInstall(flow, []*Adapter{a}, false)
 			status = statusOf(flow.Repo, a.Name, changes, err)
 			if status.Seen = a.seen(flow.Repo); status.Seen == nil {
 				status.Advice = a.Advice

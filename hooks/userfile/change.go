@@ -83,3 +83,13 @@ func (c Change) Apply() error {
 	}
 	return maybe.WriteFile(path, c.After, mode)
 }
+
+// ApplyAll makes the changes in order, up to the first that fails.
+func ApplyAll(changes []Change) error {
+	for _, change := range changes {
+		if err := change.Apply(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
