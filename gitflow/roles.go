@@ -12,8 +12,11 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
 
-// Roles returns the roles of a project, in the policy's order.
-func (f *Flow) Roles(project *policy.Policy) ([]policy.Role, error) { return project.Roles, nil }
+// Roles returns the roles of a project in the policy's order, then those that modules bring.
+func (f *Flow) Roles(project *policy.Policy) ([]policy.Role, error) {
+	modules, err := f.Shelf().Load()
+	return modules.Roles(project.Roles), err
+}
 
 // Route ranks the project's roles for work that a text describes, or that
 // touches some paths, as typed.

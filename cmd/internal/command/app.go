@@ -91,6 +91,13 @@ func (s *session) run(args []string) error {
 			return fault.Usage("cannot change to %s: %v", dir, errors.Unwrap(err))
 		}
 	}
+	if line.workspace != nil {
+		if err := s.enterWorkspace(*line.workspace); err != nil {
+			return err
+		}
+	} else {
+		s.ticket = line.ticket()
+	}
 	return s.app(&root, line).RunContext(s.ctx, slices.Concat([]string{root.name}, line.path, line.flags))
 }
 
@@ -98,7 +105,7 @@ func (s *session) run(args []string) error {
 func (s *session) app(root *command, line commandLine) *cli.App {
 	top := s.convert(root, line, nil)
 	return &cli.App{
-		Name: root.name, HelpName: root.name, Usage: root.summary, UsageText: "git flowt [-C DIR] COMMAND [ARGUMENTS] [FLAGS]",
+		Name: root.name, HelpName: root.name, Usage: root.summary, UsageText: "git flowt [-C DIR] [--workspace NAME] COMMAND [ARGUMENTS] [FLAGS]",
 		Commands: top.Subcommands, Flags: top.Flags, Action: top.Action, OnUsageError: top.OnUsageError,
 		Writer: os.Stdout, ErrWriter: os.Stderr, HideHelpCommand: true, HideVersion: true,
 		ExitErrHandler: func(*cli.Context, error) {},

@@ -21,6 +21,7 @@ type commandLine struct {
 	flags, args []string
 	tail        []string // the COMMAND after "--", for commands that take one
 	dirs        []string // of -C
+	workspace   *string
 	json, help  bool
 }
 
@@ -47,7 +48,7 @@ func readLine(root *command, words []string) (commandLine, error) {
 
 // take sorts one word, and returns the words that are left.
 func (l *commandLine) take(word string, rest []string) ([]string, error) {
-	name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
+	name, value, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 	// Text such as "- first point" is no flag.
 	isFlag := strings.HasPrefix(word, "-") && name != "" && !strings.ContainsAny(name, " \n")
 	flag := l.defined.lookup(name)
@@ -71,13 +72,17 @@ func (l *commandLine) take(word string, rest []string) ([]string, error) {
 		return rest, l.enter("version")
 	case !isFlag:
 		l.args = append(l.args, word)
+	case name == "workspace" && hasValue:
+		l.workspace = &value
+	case name == "workspace" && len(rest) > 0:
+		l.workspace, rest = &rest[0], rest[1:]
 	case flag == nil && l.command.passThrough:
 		l.args = append(l.args, word)
 		if (word == "--message" || !strings.HasPrefix(word, "--") && strings.HasSuffix(word, "m")) && len(rest) > 0 {
 			l.args, rest = append(l.args, rest[0]), rest[1:] // a message may look like one of our flags
 		}
-	case flag == nil && word != "-C":
-		return rest, l.unknown("flag", word, l.defined.names())
+	case flag == nil && word != "-C" && name != "workspace":
+		return rest, l.unknown("flag", word, append(l.defined.names(), "workspace"))
 	case hasValue || flag != nil && !flag.TakesValue():
 		l.flags = append(l.flags, word)
 	case len(rest) == 0:
@@ -150,6 +155,19 @@ func (l *commandLine) checkArguments() error {
 		return fault.Usage("an argument is empty").Try("%s", l.command.usage(l.path))
 	}
 	return nil
+}
+
+// ticket returns the argument that names a ticket, if the usage begins with one.
+func (l *commandLine) ticket() string {
+	usage := strings.Fields(l.command.args)
+	if len(l.path) != 1 || len(usage) == 0 || !strings.HasPrefix(strings.TrimPrefix(usage[0], "["), "ID") {
+		return ""
+	}
+	// In "[ID] TEXT", one argument is the text.
+	if usage[0] == "[ID]" && len(l.args) == 1 && len(usage) > 1 && usage[1][0] != '[' {
+		return ""
+	}
+	return optional(l.args)
 }
 
 // optional returns the argument of a command that takes at most one, or "".

@@ -5,6 +5,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/notes"
 )
 
 // readCommands show tickets.
@@ -64,13 +65,34 @@ func defineList(f *flagSet) action {
 	f.toggle(&filter.Mine, "mine", "only those that you hold")
 	f.age(&filter.Stale, "stale", "only those untouched for a `TIME` such as 2d")
 	f.number(&filter.Limit, "limit", "at most `N`; all by default")
-	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
+	var everywhere bool
+	allWorkspacesFlag(f, &everywhere)
+	here := withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
 		tickets, err := flow.List(s.ctx, filter)
 		if err != nil {
 			return err
 		}
 		return s.printList(tickets, func(p *render.Printer) { p.Note("No tickets match.") })
 	})
+	return func(s *session, args []string) error {
+		if !everywhere {
+			return here(s, args)
+		}
+		return s.listEverywhere(func(flow *gitflow.Flow, _ *notes.Store) ([]*ticket.Ticket, error) {
+			return flow.List(s.ctx, ownCopy(filter))
+		}, byPriority, filter.Limit)
+	}
+}
+
+// ownCopy lets a filter be used in parallel, although using one tidies its words in place.
+func ownCopy(filter gitflow.Filter) gitflow.Filter {
+	if filter.Kind != nil {
+		filter.Kind = new(*filter.Kind)
+	}
+	if filter.Phase != nil {
+		filter.Phase = new(*filter.Phase)
+	}
+	return filter
 }
 
 func (s *session) printList(tickets []*ticket.Ticket, ifEmpty func(*render.Printer)) error {
@@ -84,16 +106,14 @@ func (s *session) printList(tickets []*ticket.Ticket, ifEmpty func(*render.Print
 
 func defineNext(f *flagSet) action {
 	filter := gitflow.Filter{Limit: 10}
-	var start bool
+	var start, everywhere bool
 	var place gitflow.Place
 	filterFlags(f, &filter)
 	f.number(&filter.Limit, "limit", "at most `N`; 10 by default, and 0 for all")
 	f.toggle(&start, "start", "claim the best one")
 	placeFlags(f, &place)
-	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
-		if !start && place != (gitflow.Place{}) {
-			return fault.Usage("--branch, --base and --worktree go with --start")
-		}
+	allWorkspacesFlag(f, &everywhere)
+	here := withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
 		q, err := flow.Query(s.ctx, filter)
 		if err != nil {
 			return err
@@ -114,6 +134,23 @@ func defineNext(f *flagSet) action {
 			p.NothingReady(leads)
 		})
 	})
+	return func(s *session, args []string) error {
+		switch {
+		case !start && place != (gitflow.Place{}):
+			return fault.Usage("--branch, --base and --worktree go with --start")
+		case !everywhere:
+			return here(s, args)
+		case start:
+			return fault.Usage("--start claims a ticket in one repository").Try("git flowt next --start --workspace NAME")
+		}
+		return s.listEverywhere(func(flow *gitflow.Flow, _ *notes.Store) ([]*ticket.Ticket, error) {
+			q, err := flow.Query(s.ctx, ownCopy(filter))
+			if err != nil {
+				return nil, err
+			}
+			return flow.Next(s.ctx, q)
+		}, byPriority, filter.Limit)
+	}
 }
 
 func defineShow(*flagSet) action {

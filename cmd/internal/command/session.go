@@ -8,7 +8,9 @@ import (
 
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/gitflow/workspace"
 	"github.com/git-flowt/git-flowt/hooks"
 	"github.com/git-flowt/git-flowt/notes"
 )
@@ -23,6 +25,9 @@ type session struct {
 
 	json bool
 	tail []string // the COMMAND after "--"
+	// workspace is the one that --workspace named, and ticket the name that the arguments gave.
+	workspace workspace.Workspace
+	ticket    string
 	// failOpen is set for hooks, where a fault of ours must not stop the user's work.
 	failOpen bool
 
@@ -47,7 +52,11 @@ func (s *session) close() {
 // withFlow is the action of a command that needs a repository.
 func withFlow(act func(s *session, flow *gitflow.Flow, args []string) error) action {
 	return func(s *session, args []string) error {
-		if err := s.open("."); err != nil {
+		err := s.open(".")
+		if s.ticket != "" && fault.Is(err, git.NoRepository) {
+			err = s.openOwner(s.ticket, err)
+		}
+		if err != nil {
 			return err
 		}
 		return act(s, s.flow, args)

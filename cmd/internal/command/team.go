@@ -5,7 +5,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow"
 )
 
-// teamCommands pass work between roles.
+// teamCommands pass work between roles and between repositories.
 func teamCommands() []command {
 	return []command{
 		{
@@ -28,6 +28,7 @@ func teamCommands() []command {
 			summary: "List the handoffs that are open",
 			example: "git flowt inbox --role frontend",
 		},
+		moduleCommand(), bundleCommand(), workspaceCommand(),
 	}
 }
 
