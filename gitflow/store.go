@@ -13,6 +13,8 @@ const NotesRef = "refs/notes/flowt"
 // Store keeps tickets. Package notes keeps them in git notes.
 type Store interface {
 	Find(ctx context.Context, q Query) ([]*ticket.Ticket, error)
+	// Search is Find for the tickets that have every word of a text, best first.
+	Search(ctx context.Context, text string, q Query) ([]*ticket.Ticket, error)
 	// Notes returns the lines of the notes with the given keys.
 	Notes(ctx context.Context, keys ...string) (map[string][]byte, error)
 	// EachNote passes on every note, in the order of their keys.
@@ -53,6 +55,8 @@ type Query struct {
 	Finished   bool
 	Held       bool
 	Ready      bool
+	HandedOff  bool // with a handoff that is still open
+	Delivered  bool // closed with commits, and not archived yet
 	Stage      ticket.Phase
 
 	Kind      ticket.Kind

@@ -2,8 +2,8 @@ package gitflow
 
 import "context"
 
-// Sync exchanges tickets with their remote, if they have one, and pairs the
-// commits that have arrived meanwhile.
+// Sync exchanges tickets with their remote, if they have one, pairs the commits
+// that have arrived meanwhile, and archives what is closed and has landed.
 func (f *Flow) Sync(ctx context.Context) (RemoteState, error) {
 	remote, err := f.Store.Remote(ctx)
 	if err == nil && remote.Name != "" {
@@ -14,6 +14,8 @@ func (f *Flow) Sync(ctx context.Context) (RemoteState, error) {
 	}
 	if err := f.Pair(ctx, nil); err != nil {
 		f.Warn("new commits are not paired with their tickets yet: " + err.Error())
+	} else if err := f.archiveLanded(ctx); err != nil {
+		f.Warn("tickets that have landed are not archived yet: " + err.Error())
 	}
 	if remote.Name != "" {
 		if err := f.Store.Push(ctx); err != nil {

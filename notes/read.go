@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/notes/index"
 )
 
 // batchSize bounds how many notes are in memory at once.
@@ -77,11 +78,16 @@ func (s *Store) eachNote(task string, found []versions, visit func(versions, []b
 				return err
 			}
 		}
-		if done += len(batch); len(found) > batchSize && s.Progress != nil {
-			s.Progress(task, done, len(found))
-		}
+		done += len(batch)
+		s.report(task, done, len(found))
 	}
 	return nil
+}
+
+func (s *Store) report(task string, done, total int) {
+	if total > batchSize && s.Progress != nil {
+		s.Progress(task, done, total)
+	}
 }
 
 // combine is the one rule of merging: the union of every version's lines. When
@@ -177,7 +183,7 @@ func (s *Store) index(ctx context.Context, key string, note []byte, mayExist boo
 		}
 	}
 	if t := ticket.Fold(key, note); t != nil {
-		return s.db.Insert(ctx, t)
+		return s.db.Insert(ctx, index.RowOf(t))
 	}
 	return nil
 }

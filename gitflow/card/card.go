@@ -25,10 +25,9 @@ const (
 // Of returns the card of a ticket whose commits changed the given files.
 func Of(t *ticket.Ticket, files []string) *ticket.Card {
 	problem, cause, decision := joined(t.Title, t.Body), joined(t.Analysis), joined(t.Plan, t.Reason)
-	if t.Resolution != ticket.Done {
+	if t.Finished() && t.Resolution != ticket.Done {
 		decision = joined(string(t.Resolution) + ": " + cmp.Or(t.Reason, "no reason was given"))
-	}
-	if contract := joined(t.Contract); contract != "" && t.Resolution == ticket.Done {
+	} else if contract := joined(t.Contract); contract != "" {
 		decision = joined(decision, "Contract: "+contract)
 	}
 	share(proseShare, &problem, &cause, &decision)

@@ -35,14 +35,16 @@ func (db *DB) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, erro
 	if limit == 0 {
 		limit = -1
 	}
-	var tickets []*ticket.Ticket
-	err := db.each(ctx, func(rows *sql.Rows) error {
+	return db.tickets(ctx, "ticket t WHERE "+where+" ORDER BY "+orders[q.Order]+" LIMIT ?", q.Detail, append(args, limit)...)
+}
+
+// tickets reads the rows of a FROM clause, which calls the ticket table t.
+func (db *DB) tickets(ctx context.Context, from string, detail bool, args ...any) (tickets []*ticket.Ticket, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) error {
 		t, err := scanTicket(rows)
 		tickets = append(tickets, t)
 		return err
-	}, "SELECT t.summary, iif(? OR t.holder IS NOT NULL, t.detail, NULL), "+ready+", "+lookalikes+
-		" FROM ticket t WHERE "+where+" ORDER BY "+orders[q.Order]+" LIMIT ?",
-		append(append([]any{q.Detail}, args...), limit)...)
+	}, "SELECT t.summary, iif(? OR t.holder IS NOT NULL, t.detail, NULL), "+ready+", "+lookalikes+" FROM "+from, append([]any{detail}, args...)...)
 	return tickets, err
 }
 
@@ -66,8 +68,11 @@ func scanTicket(rows *sql.Rows) (*ticket.Ticket, error) {
 	return t, json.Unmarshal(detail, &t.Detail)
 }
 
+// everything is the condition of a query that narrows nothing.
+const everything = "true"
+
 func conditions(q gitflow.Query) (where string, args []any) {
-	clauses := []string{"true"}
+	clauses := []string{everything}
 	add := func(wanted bool, clause string, values ...any) {
 		if wanted {
 			clauses, args = append(clauses, clause), append(args, values...)
@@ -79,7 +84,7 @@ func conditions(q gitflow.Query) (where string, args []any) {
 
 	// Given one of these, the plus keeps SQLite from reading the whole queue for the sake of its order.
 	closed := "t.closed"
-	if q.IDs != nil || q.Commits != nil || q.BlockedBy != "" || q.HeldBy != nil || q.Held {
+	if q.IDs != nil || q.Commits != nil || q.BlockedBy != "" || q.HeldBy != nil || q.Held || q.HandedOff || q.Delivered {
 		closed = "+t.closed"
 	}
 	if q.Branch != "" {
@@ -106,6 +111,12 @@ func conditions(q gitflow.Query) (where string, args []any) {
 	}
 	if q.BlockedBy != "" {
 		tagged(blockerTag, q.BlockedBy)
+	}
+	if q.HandedOff {
+		tagged(markTag, handedOffMark)
+	}
+	if q.Delivered {
+		tagged(markTag, deliveredMark)
 	}
 	if q.Commits != nil {
 		tagged(commitTag, q.Commits...)

@@ -18,7 +18,7 @@ import (
 
 // FileName changes with the schema and with the rules of folding, so builds
 // that differ in either never share a file.
-const FileName = "index-1.db"
+const FileName = "index-2.db"
 
 const schema = `
 CREATE TABLE IF NOT EXISTS state (json TEXT NOT NULL);
@@ -37,6 +37,8 @@ CREATE INDEX IF NOT EXISTS ticket_holder ON ticket (holder) WHERE holder IS NOT 
 CREATE INDEX IF NOT EXISTS ticket_branch ON ticket (branch, closed) WHERE branch IS NOT NULL;
 CREATE TABLE IF NOT EXISTS tag (n INTEGER, kind TEXT, value TEXT, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS tag_value ON tag (kind, value);
+CREATE TABLE IF NOT EXISTS searched (n INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS retired (place INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS landing (hash TEXT PRIMARY KEY, missed_by TEXT) WITHOUT ROWID;`
 
 // State says what the index is a cache of.
@@ -175,7 +177,7 @@ func (db *DB) State(ctx context.Context) (state State, ok bool, err error) {
 
 // Reset makes the index that of no tips at all. It needs the lock.
 func (db *DB) Reset(ctx context.Context) error {
-	_, err := db.conn.ExecContext(ctx, schema+"DELETE FROM ticket; DELETE FROM tag;")
+	_, err := db.conn.ExecContext(ctx, schema+"DELETE FROM ticket; DELETE FROM tag; DELETE FROM searched; DELETE FROM retired; DROP TABLE IF EXISTS search;")
 	return wrap(err)
 }
 
@@ -219,8 +221,8 @@ func (db *DB) each(ctx context.Context, read func(*sql.Rows) error, query string
 }
 
 // list passes any number of values as one parameter, for json_each.
-func list(values []string) string {
-	encoded, _ := json.Marshal(values)
+func list[T string | int64](values []T) string {
+	encoded, _ := json.Marshal(append([]T{}, values...))
 	return string(encoded)
 }
 

@@ -1,9 +1,10 @@
 package index
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
@@ -15,45 +16,45 @@ const (
 	blockerTag = "blocker"
 	commitTag  = "commit"
 	lossTag    = "loss"
+	// A mark sets apart the few tickets that some command looks for.
+	markTag       = "mark"
+	handedOffMark = "handed-off"
+	deliveredMark = "delivered"
 )
 
-// Delete takes out the ticket that a note held, if it held one.
-func (db *DB) Delete(ctx context.Context, note string) error {
-	var n int64
-	err := db.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&n) },
-		"DELETE FROM ticket WHERE id = ? AND note = ? RETURNING n", note[:ticket.IDLength], note)
-	if err != nil || n == 0 {
-		return err
-	}
-	return db.exec(ctx, "DELETE FROM tag WHERE n = ?", n)
+// rowsAtOnce is how many rows one statement inserts.
+const rowsAtOnce = 64
+
+// Row is a ticket in the form that the index keeps. Making one takes no connection.
+type Row struct {
+	columns []any
+	tags    [][2]string
 }
 
-// Insert adds a ticket that the index does not have.
-func (db *DB) Insert(ctx context.Context, t *ticket.Ticket) error {
+const (
+	insertTicket = `INSERT INTO ticket
+		(n, id, note, key, stage, kind, priority, role, project, parent, holder, branch, claimed, created, updated, closed, summary, detail)`
+	ticketColumns = 18
+)
+
+// RowOf encodes a ticket.
+func RowOf(t *ticket.Ticket) Row {
 	summary, _ := json.Marshal(&t.Summary)
 	detail, _ := json.Marshal(&t.Detail)
-	var holder sql.NullString
-	var claim ticket.Claim
+	var holder any
 	var closed int64
-	if t.Claim != nil {
-		claim = *t.Claim
-		holder = sql.NullString{String: strings.ToLower(claim.Holder.Email), Valid: !t.Finished()}
-	}
+	claim := cmp.Or(t.Claim, &ticket.Claim{})
 	if t.Finished() {
 		closed = max(t.ClosedAt.UnixMicro(), 1)
+	} else if t.Claim != nil {
+		holder = strings.ToLower(claim.Holder.Email)
 	}
-	err := db.exec(ctx, `INSERT INTO ticket
-		(id, note, key, stage, kind, priority, role, project, parent, holder, branch, claimed, created, updated, closed, summary, detail)
-		VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, ''), ?, ?, ?, ?, ?, ?)`,
-		t.ID, t.Note, strings.ToLower(t.Key), string(t.Stage), string(t.Kind), t.Priority, strings.ToLower(t.Role), t.Project, t.Parent,
-		holder, claim.Holder.Branch, claim.Clock, t.CreatedAt.UnixMicro(), t.UpdatedAt.UnixMicro(), closed, summary, detail)
+	row := Row{columns: []any{
+		t.ID, t.Note, orNull(strings.ToLower(t.Key)), string(t.Stage), string(t.Kind), int64(t.Priority), strings.ToLower(t.Role), t.Project,
+		orNull(t.Parent), holder, orNull(claim.Holder.Branch), claim.Clock, t.CreatedAt.UnixMicro(), t.UpdatedAt.UnixMicro(), closed, summary, detail,
+	}}
 
-	tag := func(kind, value string) {
-		if err == nil {
-			// A table without row ids leaves last_insert_rowid at the ticket's.
-			err = db.exec(ctx, "INSERT OR IGNORE INTO tag VALUES (last_insert_rowid(), ?, ?)", kind, value)
-		}
-	}
+	tag := func(kind, value string) { row.tags = append(row.tags, [2]string{kind, value}) }
 	for _, label := range t.Labels {
 		tag(labelTag, strings.ToLower(label))
 	}
@@ -66,5 +67,57 @@ func (db *DB) Insert(ctx context.Context, t *ticket.Ticket) error {
 	for _, loss := range t.Losses {
 		tag(lossTag, loss.Event)
 	}
-	return err
+	if len(t.Handoffs) > 0 {
+		tag(markTag, handedOffMark)
+	}
+	if t.Stage == ticket.Closed && len(t.Commits) > 0 {
+		tag(markTag, deliveredMark)
+	}
+	return row
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// Delete takes out the tickets that some notes held, where they held one.
+func (db *DB) Delete(ctx context.Context, notes ...string) error {
+	places, err := db.numbers(ctx, `DELETE FROM ticket WHERE n IN
+		(SELECT n FROM json_each(?) j CROSS JOIN ticket t ON t.id = substr(j.value, 1, 12) AND t.note = j.value) RETURNING `+place, list(notes))
+	if err != nil || len(places) == 0 {
+		return err
+	}
+	return cmp.Or(
+		db.exec(ctx, "DELETE FROM tag WHERE n IN (SELECT value"+numberIn+" FROM json_each(?))", list(places)),
+		db.exec(ctx, "REPLACE INTO retired SELECT value FROM json_each(?) WHERE value"+numberIn+" <= (SELECT n FROM searched)", list(places)))
+}
+
+// Insert adds tickets that the index does not have.
+func (db *DB) Insert(ctx context.Context, rows ...Row) error {
+	last, err := db.numbers(ctx, "SELECT ifnull(max(n), 0) FROM ticket")
+	if err != nil {
+		return err
+	}
+	tickets, tags := make([]any, 0, len(rows)*ticketColumns), []any(nil)
+	for i, row := range rows {
+		n := last[0] + 1 + int64(i)
+		tickets = append(append(tickets, n), row.columns...)
+		for _, tag := range row.tags {
+			tags = append(tags, n, tag[0], tag[1])
+		}
+	}
+	return cmp.Or(db.insertRows(ctx, insertTicket, ticketColumns, tickets), db.insertRows(ctx, "INSERT OR IGNORE INTO tag", 3, tags))
+}
+
+func (db *DB) insertRows(ctx context.Context, insert string, columns int, values []any) error {
+	row := ",(?" + strings.Repeat(",?", columns-1) + ")"
+	for some := range slices.Chunk(values, columns*rowsAtOnce) {
+		if err := db.exec(ctx, insert+" VALUES "+strings.Repeat(row, len(some)/columns)[1:], some...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,0 +1,102 @@
+// Package words cuts text into the tokens that search compares, in any script.
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type class int
+
+const (
+	gap      class = iota
+	letter         // runs on into a word
+	syllable       // a token by itself, since spaces do not mark its words
+	sign           // punctuation or a symbol, a token by itself
+)
+
+func classOf(r rune) class {
+	switch {
+	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
+		return letter
+	case r <= ' ', unicode.IsSpace(r), unicode.IsControl(r):
+		return gap
+	case !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
+		return sign
+	case unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar), r == 'ー':
+		return syllable
+	}
+	return letter
+}
+
+// Fold makes equal the spellings that differ in case, width or the accents on Latin letters.
+func Fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if r >= 0x300 && r <= 0x36f || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, norm.NFKD.String(text)))
+}
+
+// Append adds the tokens of a text to a list, each after a space. The only
+// ASCII in a token is letters and digits, so none can be a query's syntax.
+func Append(list []byte, text string) []byte {
+	const fullWidth = '！' - '!'
+	previous := gap
+	for _, r := range Fold(text) {
+		class := classOf(r)
+		if class != gap && (class != letter || previous != letter) {
+			list = append(list, ' ')
+		}
+		if class == sign && r < utf8.RuneSelf {
+			r += fullWidth
+		}
+		if previous = class; class != gap {
+			list = utf8.AppendRune(list, r)
+		}
+	}
+	return list
+}
+
+// Unpunctuated returns a text with spaces for its punctuation and symbols.
+func Unpunctuated(text string) string {
+	return strings.Map(func(r rune) rune {
+		if classOf(r) == sign {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Excerpt returns the words around the first place where a text has one of the wanted, or "".
+func Excerpt(text string, wanted []string) string {
+	const before, after, longest = 4, 12, 160
+	folded := Fold(text)
+	first := len(folded)
+	for _, word := range wanted {
+		if i := strings.Index(folded[:first], Fold(word)); i >= 0 {
+			first = i
+		}
+	}
+	all := strings.Fields(text)
+	if first == len(folded) || len(all) == 0 {
+		return ""
+	}
+	at := min(len(strings.Fields(folded[:first]+"x")), len(all)) - 1
+	start, end := max(at-before, 0), min(at+after, len(all))
+	excerpt := []rune(strings.Join(all[start:end], " "))
+	if len(excerpt) > longest || end < len(all) {
+		excerpt = append(excerpt[:min(len(excerpt), longest)], '…')
+	}
+	if start > 0 {
+		return "…" + string(excerpt)
+	}
+	return string(excerpt)
+}

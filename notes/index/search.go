@@ -1,0 +1,130 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/gitflow/words"
+)
+
+// The search table is filled by the first search after a change, so that no
+// write pays for it. It has the tickets up to searched.n, but for the retired.
+const searchSchema = `
+CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, gist, prose, content='', contentless_delete=1, tokenize='porter ascii');
+DELETE FROM search WHERE rowid IN (SELECT place FROM retired);`
+
+// place is a ticket's row in the search table: the day of its last change, then
+// its number. So the table yields the most recent matches without a sort.
+const (
+	place    = `(max(updated, 0) / 86400000000 << 32 | n)`
+	numberIn = ` & 0xffffffff`
+)
+
+// pool is how many of the most recent matches of one tier are scored when only
+// the best few are wanted. It keeps a search for a common word quick.
+const pool = 1000
+
+// SearchIsBehind reports whether tickets have changed since the last UpdateSearch.
+func (db *DB) SearchIsBehind(ctx context.Context) (behind bool, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&behind) },
+		"SELECT EXISTS (SELECT 1 FROM retired) OR (SELECT n FROM searched) IS NOT (SELECT ifnull(max(n), 0) FROM ticket)")
+	return behind, err
+}
+
+// UpdateSearch brings the search table up to date. It needs the lock.
+func (db *DB) UpdateSearch(ctx context.Context, progress func(done, total int)) error {
+	if _, err := db.conn.ExecContext(ctx, searchSchema); err != nil {
+		return wrap(err)
+	}
+	// Rows that come in their order are written in few segments.
+	places, err := db.numbers(ctx, "SELECT "+place+` FROM ticket
+		WHERE n > ifnull((SELECT n FROM searched), 0) OR n IN (SELECT place`+numberIn+" FROM retired) ORDER BY 1")
+	if err != nil {
+		return err
+	}
+	var done int
+	for some := range slices.Chunk(places, rowsAtOnce) {
+		var rows []any
+		err := db.each(ctx, func(found *sql.Rows) error {
+			t, err := scanTicket(found)
+			rows = append(rows, some[len(rows)/4], tokens(t.Title, t.Key, t.ID), tokens(t.Gist()...), tokens(t.Prose()...))
+			return err
+		}, "SELECT summary, detail, 0, NULL FROM json_each(?) j CROSS JOIN ticket ON n = j.value"+numberIn, list(some))
+		if err := cmp.Or(err, db.insertRows(ctx, "INSERT INTO search (rowid, title, gist, prose)", 4, rows)); err != nil {
+			return err
+		}
+		done += len(some)
+		progress(done, len(places))
+	}
+	_, err = db.conn.ExecContext(ctx, "DELETE FROM retired; REPLACE INTO searched (rowid, n) SELECT 1, ifnull(max(n), 0) FROM ticket")
+	return wrap(err)
+}
+
+func tokens(texts ...string) string {
+	var list []byte
+	for _, text := range texts {
+		list = words.Append(list, text)
+	}
+	return string(list)
+}
+
+// Search returns the tickets of a query that have every word of a text, best
+// first: whole words in the title, then anywhere, then the beginnings of words.
+func (db *DB) Search(ctx context.Context, text string, q gitflow.Query) ([]*ticket.Ticket, error) {
+	var whole, begun []string
+	for word := range strings.FieldsSeq(text) {
+		if phrase := `"` + tokens(word) + `"`; phrase != `""` && !slices.Contains(whole, phrase) {
+			whole, begun = append(whole, phrase), append(begun, phrase+"*")
+		}
+	}
+	if len(whole) == 0 {
+		return nil, nil
+	}
+	all := "(" + strings.Join(whole, " AND ") + ")"
+	var best []int64
+	for _, match := range []string{"title:" + all, all, strings.Join(begun, " AND ")} {
+		if q.Limit > 0 && len(best) >= q.Limit {
+			break
+		}
+		places, err := db.ranked(ctx, match, q)
+		if err != nil {
+			return nil, err
+		}
+		known := slices.Sorted(slices.Values(best))
+		best = append(best, slices.DeleteFunc(places, func(place int64) bool {
+			_, found := slices.BinarySearch(known, place)
+			return found
+		})...)
+	}
+	if q.Limit > 0 {
+		best = best[:min(len(best), q.Limit)]
+	}
+	return db.tickets(ctx, "json_each(?) j CROSS JOIN ticket t ON t.n = j.value"+numberIn, q.Detail, list(best))
+}
+
+func (db *DB) ranked(ctx context.Context, match string, q gitflow.Query) ([]int64, error) {
+	where, args := conditions(q)
+	if where != everything {
+		where = "EXISTS (SELECT 1 FROM ticket t WHERE t.n = search.rowid" + numberIn + " AND " + where + ")"
+	}
+	scored := -1
+	if q.Limit > 0 {
+		scored = max(q.Limit, pool)
+	}
+	return db.numbers(ctx, `SELECT place FROM (SELECT rowid AS place, bm25(search, 8, 2, 1) AS score FROM search
+		WHERE search MATCH ? AND `+where+" ORDER BY rowid DESC LIMIT ?) ORDER BY score, place DESC",
+		slices.Concat([]any{match}, args, []any{scored})...)
+}
+
+func (db *DB) numbers(ctx context.Context, query string, args ...any) (numbers []int64, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) error {
+		numbers = append(numbers, 0)
+		return rows.Scan(&numbers[len(numbers)-1])
+	}, query, args...)
+	return numbers, err
+}

@@ -1,0 +1,30 @@
+package notes
+
+import (
+	"context"
+
+	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+)
+
+// Search implements gitflow.Store.
+func (s *Store) Search(ctx context.Context, text string, q gitflow.Query) (found []*ticket.Ticket, err error) {
+	search := func() error {
+		found, err = s.db.Search(ctx, text, q)
+		return err
+	}
+	err = s.read(ctx, func() error {
+		if behind, err := s.db.SearchIsBehind(ctx); err != nil {
+			return err
+		} else if !behind {
+			return search()
+		}
+		return s.underLock(ctx, func() error {
+			if err := s.db.UpdateSearch(ctx, func(done, total int) { s.report("Preparing search", done, total) }); err != nil {
+				return err
+			}
+			return search()
+		})
+	})
+	return found, err
+}
