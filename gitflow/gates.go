@@ -112,7 +112,8 @@ func (f *Flow) promiseGates(ctx context.Context, t *ticket.Ticket) (Gates, error
 func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work, closing bool) (Gates, error) {
 	reviewed := slices.ContainsFunc(t.Reviews, func(r ticket.Review) bool { return r.Of == ticket.OfWork })
 	roles, err := f.Roles(project)
-	if err != nil || !closing && len(project.Together) == 0 && len(roles) == 0 && !reviewed {
+	signsOff := slices.ContainsFunc(roles, func(r policy.Role) bool { return len(r.Reviews) > 0 })
+	if err != nil || !closing && len(project.Together) == 0 && !signsOff && !reviewed {
 		return nil, err
 	}
 	files, err := w.touched()

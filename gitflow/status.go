@@ -81,6 +81,8 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 	}
 
 	w := f.workOn(ctx, t)
+	// Looking over the working tree is slow, and needed only to compare it with something.
+	w.committedOnly = len(t.Evidence)+len(t.Reviews) == 0
 	if t.Phase == ticket.Verify && f.here(t) {
 		snapshot, err := w.snapshot()
 		if err != nil {

@@ -1,6 +1,7 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -62,7 +63,8 @@ func (f *Flow) recordArrival(ctx context.Context, w *writer, finds harvest, n ar
 			continue
 		}
 		paired := ticket.Commit{
-			Hash: commit.Hash, Tree: commit.Tree, Subject: subjectOnRecord(commit), Authored: commit.Authored, Branch: finds.branch,
+			Hash: commit.Hash, Tree: commit.Tree, Parent: cmp.Or(commit.Parents...),
+			Subject: subjectOnRecord(commit), Authored: commit.Authored, Branch: finds.branch,
 		}
 		w.record(t, &ticket.Event{Op: ticket.OpPair, Commit: &paired, Drops: drops})
 		drops = nil

@@ -21,6 +21,8 @@ type work struct {
 	snapshot func() (git.Snapshot, error)
 	// touched is what the ticket has changed, committed or not.
 	touched func() (touched, error)
+	// committedOnly leaves the working tree out of touched.
+	committedOnly bool
 }
 
 // touched maps each file that a ticket changed to its latest blob.
@@ -46,7 +48,7 @@ func (f *Flow) workOn(ctx context.Context, t *ticket.Ticket) *work {
 		return snapshot, err
 	}
 	w.touched = sync.OnceValues(func() (touched, error) {
-		if !f.here(t) {
+		if !f.here(t) || w.committedOnly {
 			return f.touchedBy(ctx, t, nil)
 		}
 		snapshot, err := w.snapshot()

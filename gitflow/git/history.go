@@ -77,6 +77,10 @@ func (r *Repo) Present(ctx context.Context, commits []string) ([]string, error) 
 	if len(commits) == 0 {
 		return nil, nil
 	}
+	if r.promisor() == "" { // in a partial clone, asking after an object fetches it
+		found, err := r.Resolve(commits...)
+		return slices.DeleteFunc(found, func(id string) bool { return id == "" }), err
+	}
 	return r.Command("rev-list", "--no-walk=unsorted", "--missing=allow-any", "--ignore-missing", "--stdin").
 		Feed(commits, "\n").Records(ctx, "\n")
 }

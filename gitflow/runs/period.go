@@ -43,7 +43,9 @@ func named(name string, now time.Time) (Period, error) {
 	days := func(month time.Month, first, count int) Period {
 		return Period{From: dayStart(year, month, first, now.Location()), To: dayStart(year, month, first+count, now.Location())}
 	}
-	wholeMonth := func(month time.Month) Period { return Period{From: days(month, 1, 0).From, To: days(month+1, 1, 0).From} }
+	wholeMonth := func(month time.Month) Period {
+		return Period{From: days(month, 1, 0).From, To: days(month+1, 1, 0).From}
+	}
 	period, ok := map[string]Period{
 		"1h": last(1), "6h": last(6), "24h": last(24), "7d": last(7 * 24), "30d": last(30 * 24),
 		"today": days(month, day, 1), "yesterday": days(month, day-1, 1),

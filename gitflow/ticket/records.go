@@ -32,6 +32,7 @@ type Approval struct {
 type Commit struct {
 	Hash     string `json:"hash"`
 	Tree     string `json:"tree"`
+	Parent   string `json:"parent,omitempty"` // its first, which leads to the base of a commit that is gone
 	Subject  string `json:"subject"`
 	Authored int64  `json:"authored"`
 	Branch   string `json:"branch,omitempty"` // where it was found
