@@ -77,16 +77,17 @@ func dayStartIn(t time.Time) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.FixedZone(t.Zone())).UTC()
 }
 
-// moment reads a time. A bare date stands for the start of the day so many days later.
+// moment reads a time. A bare date stands for the start of the day so many days
+// later. The year 1 is left out, as it holds the zero time.
 func moment(text string, zone *time.Location, daysLater int) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if date, err := time.Parse(time.DateOnly, text); err == nil {
+	if date, err := time.Parse(time.DateOnly, text); err == nil && date.Year() > 1 {
 		return dayStart(date.Year(), date.Month(), date.Day()+daysLater, zone), nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.ParseInLocation(layout, strings.ToUpper(strings.Replace(text, " ", "T", 1)), zone); err == nil {
+		if t, err := time.ParseInLocation(layout, strings.ToUpper(strings.Replace(text, " ", "T", 1)), zone); err == nil && t.Year() > 1 {
 			return t, nil
 		}
 	}

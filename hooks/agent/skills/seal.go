@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/hooks/userfile"
@@ -22,17 +23,16 @@ func fingerprint(text string) string {
 	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(strings.Join(strings.Fields(text), " "))))
 }
 
+// inspect goes by the last seal, since a project's skill may begin as a copy of ours.
 func inspect(content []byte) (ours, edited bool) {
-	var rest strings.Builder
-	var claimed string
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
-		if open, after, found := strings.Cut(line, sealWords); found && !ours && (open == "<!-- " || open == "# ") {
-			ours, claimed = true, strings.TrimRight(after, "-> \t\r\n")
-		} else {
-			rest.WriteString(line)
+	lines := strings.Split(strings.TrimPrefix(string(content), "\uFEFF"), "\n")
+	for i, line := range slices.Backward(lines) {
+		if open, claimed, found := strings.Cut(line, sealWords); found && (open == "<!-- " || open == "# ") {
+			rest := strings.Join(slices.Delete(lines, i, i+1), "\n")
+			return true, strings.TrimRight(claimed, "-> \t\r") != fingerprint(rest)
 		}
 	}
-	return ours, ours && claimed != fingerprint(rest.String())
+	return false, false
 }
 
 // planFile makes a file hold text or, if that is "", removes it. A file that is
