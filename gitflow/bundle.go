@@ -35,6 +35,13 @@ type node struct {
 
 func (n *node) id() string { return n.note[:ticket.IDLength] }
 
+// blank is its ticket before any event. Nothing outside the tree holds up a new one.
+func (n *node) blank() *ticket.Ticket {
+	t := ticket.Blank(n.note)
+	t.Ready = true
+	return t
+}
+
 // grow works out a bundle's tickets without reading or writing any.
 func (f *Flow) grow(r BundleRequest) (*tree, error) {
 	if err := module.CheckName("code", r.Code); err != nil {
@@ -124,11 +131,12 @@ func (f *Flow) ApplyBundle(ctx context.Context, r BundleRequest) (progress Progr
 		return progress, 0, err
 	}
 	top := t.nodes[0]
+	var planted []*ticket.Ticket
 	err = f.write(ctx, func(w *writer) error {
 		if err := f.findFiled(ctx, t); err != nil {
 			return err
 		}
-		filed = 0
+		planted = nil
 		stamped := f.stamp(&ticket.Event{Op: ticket.OpCreate}, top.seed.Clock)
 		for _, n := range t.nodes {
 			if n.filed != nil {
@@ -137,24 +145,31 @@ func (f *Flow) ApplyBundle(ctx context.Context, r BundleRequest) (progress Progr
 			if top.filed != nil && top.filed.Finished() {
 				return alreadyClosed(top.filed)
 			}
-			w.plant(n, *stamped, filed)
-			filed++
+			planted = append(planted, w.plant(n, *stamped, len(planted)))
 		}
 		return nil
 	})
 	if err != nil {
 		return progress, 0, err
 	}
-	progress, err = f.BundleStatus(ctx, top.note)
-	return progress, filed, err
+	if len(planted) < len(t.nodes) {
+		progress, err = f.BundleStatus(ctx, top.note)
+		return progress, len(planted), err
+	}
+	// A tree that is all new need not be read back.
+	progress = Progress{Bundle: t.bundle.Name, Code: r.Code, Ticket: top.id()}
+	f.tally(&progress, planted[1:], "")
+	return progress, len(planted), nil
 }
 
 // plant files the nth ticket of a tree. Of the events that create a ticket, the
 // first that has a time counts. Theirs share the start of their ids, so the same
 // clone's come first on every ticket, and their times keep the bundle's order.
-func (w *writer) plant(n *node, created ticket.Event, nth int) {
+func (w *writer) plant(n *node, created ticket.Event, nth int) *ticket.Ticket {
 	created.ID += "-" + strconv.Itoa(nth)
 	created.At, created.Fields = created.At.Add(time.Duration(nth)*time.Microsecond), n.fields
 	w.batch.Created[n.note] = n.seed.Line()
-	w.add(ticket.Blank(n.note), &created)
+	t := n.blank()
+	w.add(t, &created)
+	return t
 }

@@ -74,7 +74,7 @@ func (f *Flow) PlanBundle(ctx context.Context, r BundleRequest) (Progress, error
 	}
 	for _, n := range t.nodes[1:] {
 		if n.filed == nil {
-			draft := ticket.Blank(n.note)
+			draft := n.blank()
 			draft.Apply(&ticket.Event{Op: ticket.OpCreate, Fields: n.fields})
 			tickets = append(tickets, draft)
 		}
@@ -164,7 +164,7 @@ func stateOf(t *ticket.Ticket, unfinished map[string]string) (state, reason stri
 		return Active, "held by " + t.Holder().String()
 	case len(awaited) > 0:
 		return Blocked, "waits for " + usertext.Some(awaited)
-	case !t.Ready && !t.CreatedAt.IsZero():
+	case !t.Ready:
 		return Blocked, "waits for tickets outside the bundle"
 	}
 	return Ready, ""
