@@ -3,6 +3,7 @@ package module
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,8 @@ type Activity struct {
 func bundleFile(name string) string { return "bundles/" + name + ".toml" }
 
 func (m *Module) bundle(name string) (*Bundle, error) {
-	b := &Bundle{Name: name, Module: m.Name}
+	// A bundle requires what its module does, unless it says otherwise.
+	b := &Bundle{Name: name, Module: m.Name, Requires: maps.Clone(m.Requires)}
 	if _, err := decode(m, bundleFile(name), b); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/workspace"
 	"github.com/git-flowt/git-flowt/hooks/agent"
+	"github.com/git-flowt/git-flowt/hooks/userfile"
 	"github.com/git-flowt/git-flowt/notes"
 )
 
@@ -48,10 +49,8 @@ func refresh(flow *gitflow.Flow, dryRun bool) (render.Refreshed, error) {
 		return result, err
 	}
 	if !dryRun {
-		for _, change := range changes {
-			if err := change.Apply(); err != nil {
-				return result, err
-			}
+		if err := userfile.ApplyAll(changes); err != nil {
+			return result, err
 		}
 	}
 	result.Changes = render.FileChangesOf(flow.Repo, changes)
