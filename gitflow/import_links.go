@@ -15,7 +15,7 @@ import (
 // incoming is a record with its names in this repository.
 type incoming struct {
 	*importer.Record
-	twin     int // how many records before it have its key and its date
+	twin     int // how many records after it have its key and its date
 	note     string
 	key      string // the record's, unless another ticket has that
 	parent   string
@@ -41,7 +41,8 @@ func (f *Flow) identify(ctx context.Context, in *importer.Input, result *Importe
 	}
 	entries := make([]*incoming, len(in.Records))
 	byID, twins := make(map[string]*incoming, len(entries)), make(map[birth]int, len(entries))
-	for i, r := range in.Records {
+	// Older records, such as those in an archive, come last. Counted first, they keep their ids.
+	for i, r := range slices.Backward(in.Records) {
 		e := &incoming{Record: r, twin: twins[birth{r.Key, r.Created}]}
 		twins[birth{r.Key, r.Created}]++
 		e.note = f.Repo.BlobID(e.first(in.Source).Line())
@@ -73,7 +74,7 @@ func (f *Flow) identify(ctx context.Context, in *importer.Input, result *Importe
 func (e *incoming) link(named map[string]string, result *Imported) {
 	find := func(what, key string) string {
 		id := named[strings.ToLower(strings.TrimSpace(key))]
-		if id == "" && key != "" {
+		if id == "" && strings.TrimSpace(key) != "" {
 			result.Note(e.Key+" → "+key, "the %s is neither in the input nor here, so the link was left out", what)
 		}
 		return id

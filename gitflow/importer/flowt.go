@@ -44,7 +44,7 @@ func Flowt(file io.Reader, name string) ([]Exported, error) {
 	err := eachObject(file, name, func(line int, object gjson.Result) error {
 		e, problem := readExported(fieldsOf(object))
 		if problem != "" {
-			return Damaged(fmt.Sprintf("%s:%d", name, line), "%s", problem)
+			return Damaged(place(name, line), "%s", problem)
 		}
 		tickets = append(tickets, e)
 		return nil
@@ -52,8 +52,8 @@ func Flowt(file io.Reader, name string) ([]Exported, error) {
 	return tickets, err
 }
 
-func readExported(fields jsonFields) (e Exported, problem string) {
-	id, events := strings.ToLower(strings.Clone(fields.take("id").Str)), fields.take("events")
+func readExported(members fields) (e Exported, problem string) {
+	id, events := strings.ToLower(strings.Clone(members.take("id").value.Str)), members.take("events").value
 	if len(id) != ticket.IDLength || !ticket.LooksLikeID(id) || !events.IsArray() {
 		return e, `the line has no ticket's "id" and "events", so it is not from git flowt export`
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,14 +28,14 @@ func eachObject(file io.Reader, name string, visit func(line int, object gjson.R
 			continue
 		}
 		if problem := notAnObject(line); problem != "" {
-			return Damaged(fmt.Sprintf("%s:%d", name, number), "%s", problem)
+			return Damaged(place(name, number), "%s", problem)
 		}
 		if err := visit(number, gjson.Parse(line)); err != nil {
 			return err
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return Damaged(fmt.Sprintf("%s:%d", name, number), "%v", err)
+		return Damaged(place(name, number), "%v", err)
 	}
 	return nil
 }
@@ -51,31 +50,4 @@ func notAnObject(line string) (problem string) {
 		return fmt.Sprintf("the line is not a whole JSON object: %v", json.Unmarshal([]byte(line), new(struct{})))
 	}
 	return ""
-}
-
-// jsonFields are an object's members by name, in lower case, until each is taken.
-type jsonFields []jsonField
-
-type jsonField struct {
-	name  string
-	value gjson.Result
-}
-
-func fieldsOf(object gjson.Result) jsonFields {
-	fields := make(jsonFields, 0, 16)
-	for name, value := range object.ForEach {
-		fields = append(fields, jsonField{strings.ToLower(strings.TrimSpace(name.Str)), value})
-	}
-	slices.SortStableFunc(fields, func(a, b jsonField) int { return strings.Compare(a.name, b.name) })
-	return fields
-}
-
-// take removes a member and returns its value, which is null if there is none.
-func (f jsonFields) take(name string) (value gjson.Result) {
-	for i := range f {
-		if f[i].name == name {
-			value, f[i].value = f[i].value, gjson.Result{}
-		}
-	}
-	return value
 }

@@ -4,14 +4,12 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
@@ -62,115 +60,13 @@ func newRecord(file string, line int) *Record {
 }
 
 // Place says where the record stands in the input.
-func (r *Record) Place() string {
-	if r.Line == 0 {
-		return r.File
+func (r *Record) Place() string { return place(r.File, r.Line) }
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
 	}
-	return r.File + ":" + strconv.Itoa(r.Line)
-}
-
-// Report lists what could not be carried over as it was.
-type Report struct {
-	Unmapped []*Unmapped
-	byWhat   map[string]*Unmapped
-}
-
-// Unmapped is one such thing, and every record that has it.
-type Unmapped struct {
-	What  string   `json:"what"`
-	Where []string `json:"where"`
-}
-
-// Note adds to the report.
-func (r *Report) Note(where, format string, args ...any) {
-	what := fmt.Sprintf(format, args...)
-	entry := r.byWhat[what]
-	if entry == nil {
-		if r.byWhat == nil {
-			r.byWhat = map[string]*Unmapped{}
-		}
-		entry = &Unmapped{What: what}
-		r.byWhat[what], r.Unmapped = entry, append(r.Unmapped, entry)
-	}
-	if len(entry.Where) == 0 || entry.Where[len(entry.Where)-1] != where {
-		entry.Where = append(entry.Where, where)
-	}
-}
-
-// Clone returns a report that can be added to without changing this one.
-func (r *Report) Clone() Report {
-	clone := Report{byWhat: map[string]*Unmapped{}}
-	for _, entry := range r.Unmapped {
-		copied := &Unmapped{What: entry.What, Where: slices.Clip(entry.Where)}
-		clone.byWhat[entry.What], clone.Unmapped = copied, append(clone.Unmapped, copied)
-	}
-	return clone
-}
-
-// Damaged is the error for a record that cannot be read.
-func Damaged(place, format string, args ...any) error {
-	return fault.New("bad-record", format, args...).In(place).Try("mend it and import again; nothing was imported")
-}
-
-// leave keeps a value that no field takes in the ticket's history.
-func (in *Input) leave(r *Record, field, value string) {
-	if value = strings.TrimSpace(value); value != "" {
-		r.Leftovers += field + ": " + value + "\n"
-		in.Note(r.Key, "%.60q has no field here; the ticket's log keeps it", field)
-	}
-}
-
-// approximate is leave for a value that was taken as the nearest that a ticket can have.
-func (in *Input) approximate(r *Record, field, value string, taken any) {
-	r.Leftovers += field + ": " + value + "\n"
-	in.Note(r.Key, "%s %.60q became %v", field, value, taken)
-}
-
-// word makes the spellings of a status or a type one: "In Progress", "in_progress".
-func word(value string) string {
-	return strings.NewReplacer(" ", "", "_", "", "-", "", "'", "").Replace(strings.ToLower(strings.TrimSpace(value)))
-}
-
-func (in *Input) setStatus(r *Record, status string) {
-	switch word(status) {
-	case "", "open", "todo", "new":
-	case "closed", "done", "completed", "resolved":
-		r.Resolution = ticket.Done
-	case "archived":
-		r.Resolution, r.Archived = ticket.Done, true
-	case "cancelled", "canceled":
-		r.Resolution = ticket.Cancelled
-	case "wontfix", "wontdo", "notplanned":
-		r.Resolution = ticket.WontFix
-	case "tombstone", "deleted", "duplicate":
-		r.Resolution = ticket.Cancelled
-		in.approximate(r, "status", status, ticket.Cancelled)
-	default:
-		// Work under way needs a holder and a branch, which only `start` can give it.
-		in.approximate(r, "status", status, ticket.Open)
-	}
-}
-
-func (in *Input) setKind(r *Record, kind string) {
-	switch named := ticket.Kind(word(kind)); {
-	case slices.Contains(ticket.Kinds, named):
-		r.Kind = named
-	case named != "":
-		in.approximate(r, "type", kind, r.Kind)
-	}
-}
-
-func (in *Input) setPriority(r *Record, priority string) {
-	level := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(priority)), "p"), ".0")
-	if named := slices.Index([]string{"critical", "high", "medium", "low", "lowest"}, level); named >= 0 {
-		r.Priority = named
-	} else if n, err := strconv.Atoi(level); err == nil {
-		if r.Priority = min(max(n, 0), ticket.LowestPriority); r.Priority != n {
-			in.approximate(r, "priority", priority, r.Priority)
-		}
-	} else if level != "" {
-		in.approximate(r, "priority", priority, r.Priority)
-	}
+	return file + ":" + strconv.Itoa(line)
 }
 
 // addSection puts a text that has no field of its own at the end of the body.
@@ -178,22 +74,6 @@ func (r *Record) addSection(heading, text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		r.Body = strings.TrimSpace(r.Body) + "\n\n## " + heading + "\n\n" + text
 	}
-}
-
-// parseTime reads the forms of ISO 8601 that trackers write. One without a zone is in UTC.
-func parseTime(text string) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return time.Time{}, nil
-	}
-	iso := strings.ReplaceAll(strings.Replace(strings.ToUpper(text), " ", "T", 1), " ", "")
-	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
-		for _, zone := range []string{"Z07:00", "", "Z0700", "Z07"} {
-			if at, err := time.Parse(time.DateOnly+clock+zone, iso); err == nil && at.UTC().Year() > 0 && at.UTC().Year() <= 9999 {
-				return at.UTC(), nil
-			}
-		}
-	}
-	return time.Time{}, fmt.Errorf("%.60q is not a date such as 2026-03-31 or 2026-03-31T14:00:00Z", text)
 }
 
 // add holds a record to the limits of a ticket, and takes it in.
@@ -216,6 +96,7 @@ func (in *Input) add(r *Record) error {
 
 	fields := ticket.Fields{Key: &r.Key, Body: &r.Body, AddLabels: r.Labels}
 	if terms := r.Terms; terms != nil {
+		fields.AddCriteria = (&ticket.Detail{Criteria: terms.Criteria}).CriteriaTexts()
 		fields.Boundary, fields.Contract, fields.Plan, fields.Analysis = &terms.Boundary, &terms.Contract, &terms.Plan, &terms.Analysis
 	}
 	err := cmp.Or(fields.Clean(), ticket.CleanText("the reason", &r.Reason), ticket.CleanText("what has no field", &r.Leftovers))

@@ -58,6 +58,10 @@ func (s *session) importFrom(tracker, path string, options gitflow.ImportOptions
 		return s.flow.Restore(s.ctx, tickets, options)
 	case "beads":
 		in, err = readLines(s, s.within(path, ".beads/issues.jsonl"), importer.Beads)
+	case "backlog":
+		in, err = importer.Backlog(s.within(path, "backlog", ".backlog"), s.err.Progress)
+	case "deuk":
+		in, err = importer.Deuk(s.within(path, ".deuk-agent/tickets"), s.err.Progress)
 	}
 	if err != nil {
 		return none, err
@@ -67,17 +71,20 @@ func (s *session) importFrom(tracker, path string, options gitflow.ImportOptions
 
 // within finds a tracker's data from a path that names it or any folder on its
 // usual way. No path stands for the top of the repository.
-func (s *session) within(path, usual string) string {
+func (s *session) within(path string, usual ...string) string {
+	dir, fallback := path, path
 	if path == "" {
-		top, _ := filepath.Rel(s.flow.Repo.Path(s.flow.Repo.Prefix), s.flow.Repo.Root) // both are absolute
-		return filepath.Join(top, usual)
+		dir, _ = filepath.Rel(s.flow.Repo.Path(s.flow.Repo.Prefix), s.flow.Repo.Root) // both are absolute
+		fallback = filepath.Join(dir, usual[0])
+	} else {
+		usual = append(usual, filepath.Base(usual[0]))
 	}
-	for _, below := range []string{usual, filepath.Base(usual)} {
-		if _, err := os.Stat(filepath.Join(path, below)); err == nil {
-			return filepath.Join(path, below)
+	for _, below := range usual {
+		if _, err := os.Stat(filepath.Join(dir, below)); err == nil {
+			return filepath.Join(dir, below)
 		}
 	}
-	return path
+	return fallback
 }
 
 // readLines hands a file, or standard input for "-", to a reader of JSON Lines.

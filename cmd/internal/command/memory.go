@@ -5,6 +5,8 @@ import (
 
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/notes"
 )
 
 // memoryCommands look back over tickets, and move them in and out.
@@ -40,29 +42,46 @@ func memoryCommands() []command {
 
 func defineSearch(f *flagSet) action {
 	filter := gitflow.Filter{Limit: gitflow.SearchLimit}
-	var all bool
+	var all, everywhere bool
 	filterFlags(f, &filter)
 	f.number(&filter.Limit, "limit", "at most `N`; 20 by default, and 0 for all")
 	f.toggle(&all, "all", "every match, as --limit 0")
-	return withFlow(func(s *session, flow *gitflow.Flow, args []string) error {
+	allWorkspacesFlag(f, &everywhere)
+	return func(s *session, args []string) error {
 		if all {
 			filter.Limit = 0
 		}
-		found, err := flow.Search(s.ctx, strings.Join(args, " "), filter)
+		search := func(flow *gitflow.Flow) (gitflow.Found, error) {
+			return flow.Search(s.ctx, strings.Join(args, " "), filter)
+		}
+		if everywhere {
+			return s.listEverywhere(func(flow *gitflow.Flow, _ *notes.Store) ([]*ticket.Ticket, error) {
+				found, err := search(flow)
+				return found.Tickets, err
+			}, byRank, filter.Limit)
+		}
+		if err := s.open("."); err != nil {
+			return err
+		}
+		found, err := search(s.flow)
 		if err != nil {
 			return err
 		}
-		if s.json {
-			s.out.JSON(render.FoundOf(found))
-		} else {
-			s.out.Found(found)
-		}
-		if err := s.out.Flush(); err != nil || !found.More {
-			return err
-		}
-		s.err.Note("More tickets match; --all shows every one.")
-		return s.err.Flush()
-	})
+		return s.printFound(found)
+	}
+}
+
+func (s *session) printFound(found gitflow.Found) error {
+	if s.json {
+		s.out.JSON(render.FoundOf(found))
+	} else {
+		s.out.Found(found)
+	}
+	if err := s.out.Flush(); err != nil || !found.More {
+		return err
+	}
+	s.err.Note("More tickets match; --all shows every one.")
+	return s.err.Flush()
 }
 
 func defineWhy(*flagSet) action {
