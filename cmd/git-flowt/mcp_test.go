@@ -99,6 +99,9 @@ func TestMCPTakesATicketFromStartToArchive(t *testing.T) {
 	c.ok("team", `{"command":"review","role":"qa","verdict":"pass"}`)
 	c.call("criteria", "finish", `{"command":"close"}`)
 	same(t, "phase", c.ok("finish", `{"command":"close","met":["all"]}`).Get("phase").Str, "closed")
+	same(t, "phase", c.ok("ticket", `{"command":"archive"}`).Get("0.phase").Str, "archived")
+	same(t, "found", c.ok("search", `{"words":"uploads"}`).Get("0.id").Str, id)
+	same(t, "why", c.ok("why", `{"path":"src/a.txt:1"}`).Raw, repo.Flowt("why", "src/a.txt:1", "--json"))
 	same(t, "commits", c.ok("ticket", `{"command":"reopen"}`).Get("commits.#").Int(), 2)
 	same(t, "phase", c.ok("ticket", `{"command":"release"}`).Get("phase").Str, "open")
 }
@@ -131,6 +134,8 @@ func TestMCPRefusesBadCalls(t *testing.T) {
 		{"usage", "read", `{"command":"list","dir":"absent"}`, "worktree of this repository"},
 		{"usage", "finish", `{"command":"verify","run":"true"}`, "takes no argument"},
 		{"usage", "ticket", `{"command":"new"}`, "title"},
+		{"usage", "search", `{}`, "nothing to search for"},
+		{"usage", "why", `{}`, "file"},
 		{"usage", "commit", `{"paths":["src"]}`, "message"},
 		{"not-found", "ticket", `{"command":"start","id":"no such ticket"}`, "no ticket is named"},
 	} {
@@ -179,4 +184,14 @@ func TestMCPWithTheTypeScriptClient(t *testing.T) {
 	closed := show(repo, repo.With("NODE_PATH="+modules).Run("node", script))
 	same(t, "phase", closed.Phase, "closed")
 	same(t, "commits", closed.Commits, []string{repo.Git("rev-parse", "HEAD")})
+}
+
+func TestMCPAnswersAPipeline(t *testing.T) {
+	_, repo := mcpProject(t)
+	answers := repo.Feed(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ticket","arguments":{"command":"new","title":"Piped"}}}
+`).Flowt("mcp")
+	same(t, "the calls answered", gjson.Get(answers, "..#.id").Raw, "[1,2]")
+	same(t, "tickets", len(listAll(repo)), 1)
 }

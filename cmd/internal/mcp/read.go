@@ -78,6 +78,31 @@ func inbox(ctx context.Context, flow *gitflow.Flow, in inboxInput) (any, error) 
 	return render.InboxOf(waiting), err
 }
 
+type searchInput struct {
+	Words string `json:"words"`
+	Limit *int   `json:"limit"`
+}
+
+func search(ctx context.Context, flow *gitflow.Flow, in searchInput) (any, error) {
+	found, err := flow.Search(ctx, in.Words, filter{Limit: in.Limit}.withLimit(gitflow.SearchLimit))
+	if err != nil {
+		return nil, err
+	}
+	if found.More {
+		flow.Warn("more tickets match; add words, or raise the limit")
+	}
+	return render.FoundOf(found), nil
+}
+
+type whyInput struct {
+	Path string `json:"path"`
+}
+
+func why(ctx context.Context, flow *gitflow.Flow, in whyInput) (any, error) {
+	reasons, err := flow.Why(ctx, in.Path)
+	return render.WhyOf(reasons), err
+}
+
 type guardInput struct {
 	Paths []string `json:"paths"`
 }

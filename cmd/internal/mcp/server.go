@@ -46,7 +46,7 @@ func (s *Server) Serve(ctx context.Context) error {
 			return s.answer(ctx, t, request.Params.Arguments), nil
 		})
 	}
-	return server.Run(ctx, &sdk.StdioTransport{})
+	return server.Run(ctx, new(stdio))
 }
 
 // aside is what a command would have said on standard error.

@@ -11,6 +11,14 @@ func (s *Server) tools() []tool {
 			},
 		},
 		{
+			name: "search", purpose: "Find earlier tickets that have all these words.", readOnly: true,
+			commands: []command{does("search", search)},
+		},
+		{
+			name: "why", purpose: "The tickets and reasons behind PATH[:LINE].", readOnly: true,
+			commands: []command{does("why", why)},
+		},
+		{
 			name: "guard", purpose: "Judge would-be edits of paths, or else what is staged.", readOnly: true,
 			commands: []command{does("guard", s.guard)},
 		},
@@ -19,7 +27,7 @@ func (s *Server) tools() []tool {
 			purpose: "File or change a ticket; start claims id, or files title and claims it. Work needs boundary (paths), contract, plan; a bug, analysis. kind: feature|bug|chore. risk: low|medium|high.",
 			commands: []command{
 				does("new", file), does("start", start), does("plan", edit), does("edit", edit), does("comment", comment),
-				does("reopen", reopen), does("release", release),
+				does("reopen", reopen), does("release", release), does("archive", archive),
 			},
 		},
 		{

@@ -89,6 +89,11 @@ func release(ctx context.Context, flow *gitflow.Flow, in named) (any, error) {
 	return whole(flow.Release(ctx, in.ID))
 }
 
+func archive(ctx context.Context, flow *gitflow.Flow, in named) (any, error) {
+	tickets, err := flow.Archive(ctx, in.ID)
+	return render.ArchivedOf(tickets), err
+}
+
 type commitInput struct {
 	Message string   `json:"message"`
 	Paths   []string `json:"paths"`
