@@ -51,14 +51,18 @@ type Activity struct {
 func bundleFile(name string) string { return "bundles/" + name + ".toml" }
 
 func (m *Module) bundle(name string) (*Bundle, error) {
-	// A bundle requires what its module does, unless it says otherwise.
-	b := &Bundle{Name: name, Module: m.Name, Requires: maps.Clone(m.Requires)}
+	b := &Bundle{Name: name, Module: m.Name}
 	if _, err := decode(m, bundleFile(name), b); err != nil {
 		return nil, err
 	}
 	if err := b.clean(name); err != nil {
 		return nil, m.blame(bundleFile(name), err)
 	}
+	// A bundle requires what its module does, unless it gives its own range.
+	requires := Requirements{}
+	maps.Copy(requires, m.Requires)
+	maps.Copy(requires, b.Requires)
+	b.Requires = requires
 	return b, nil
 }
 

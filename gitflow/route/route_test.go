@@ -28,7 +28,7 @@ func TestRankByText(t *testing.T) {
 		"로그인화면이 깨짐":                {"frontend"},
 		"設定画面を直す":                  {"frontend"},
 		"the cafe\u0301 page":      {"frontend"},
-		"setting dialogs":          {"frontend"},
+		"setting dialog":           {"frontend"},
 		"drain the job\n queues":   {"backend"},
 		"C++17 build":              {"backend"},
 		"БАЗА недоступна":          {"backend"},

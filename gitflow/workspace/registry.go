@@ -163,7 +163,7 @@ func (r *Registry) Add(w Workspace) (Workspace, error) {
 				Try("choose another with --name, or: git flowt workspace remove %s", usertext.Quote(others[i].Name))
 		}
 	}
-	*r = append(others, merged)
+	*r = slices.Concat(others, Registry{merged})
 	return merged, nil
 }
 
