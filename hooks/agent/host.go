@@ -13,6 +13,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/guard"
 	"github.com/git-flowt/git-flowt/gitflow/runs"
+	"github.com/git-flowt/git-flowt/gitflow/usertext"
 	"github.com/git-flowt/git-flowt/hooks"
 	"github.com/git-flowt/git-flowt/hooks/userfile"
 )
@@ -51,7 +52,7 @@ func (h Host) Answer(ctx context.Context, via *Adapter, moment Moment, payload [
 	}
 	reply, err := h.handle(ctx, event)
 	if err != nil && moment == SessionStart {
-		reply.Notice = signature + "the rules are not enforced: " + err.Error()
+		reply.Notice = signature + "edits are not guarded: " + usertext.Line(err.Error())
 		reply.Context = reply.Notice
 	}
 	return via.Encode(event, reply), err

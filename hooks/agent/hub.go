@@ -32,7 +32,7 @@ func blockPart(path, label, body string) part {
 		if hasLine(old, optOut) {
 			return remove(old)
 		}
-		return managed.Put(old, begin+"\n"+body+managed.End+" -->\n", len(old))
+		return managed.Put(old, begin+"\n\n"+body+"\n"+managed.End+" -->\n", len(old))
 	}}
 }
 

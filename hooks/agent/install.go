@@ -53,15 +53,13 @@ func partsOf(list []*Adapter) []part {
 // PlanInstall prepares the agents' hooks, MCP entries, pointers and default
 // skills, and the hub. With setDefault, Kiro's CLI starts under our agent.
 func PlanInstall(flow *gitflow.Flow, list []*Adapter, setDefault bool) ([]userfile.Change, error) {
-	parts := partsOf(list)
 	switch {
 	case setDefault && !slices.Contains(namesOf(list), kiroName):
 		return nil, fault.Usage("--set-default is for %s alone", kiroName)
-	case setDefault:
-		parts = append(parts, kiroDefault(true))
 	case len(list) == 0:
 		return nil, nil
 	}
+	parts := slices.DeleteFunc(partsOf(list), func(p part) bool { return p.optIn && !setDefault })
 	project, _, err := flow.Policy("")
 	if err != nil {
 		return nil, err

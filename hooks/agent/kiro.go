@@ -26,7 +26,7 @@ func kiro() *Adapter {
 		},
 		encode: encodeKiro,
 		parts: func(a *Adapter) []part {
-			return []part{kiroHooks(a), kiroAgent(a), mcpServer(".kiro/settings/mcp.json"), kiroDefault(false)}
+			return []part{kiroHooks(a), kiroAgent(a), mcpServer(".kiro/settings/mcp.json"), kiroDefault()}
 		},
 	}
 }
@@ -79,17 +79,13 @@ func kiroAgent(a *Adapter) part {
 	)
 }
 
-// kiroDefault makes that agent the one that the CLI starts with here, if the user has asked for it.
-func kiroDefault(asked bool) part {
+// kiroDefault makes that agent the one that the CLI starts with here.
+func kiroDefault() part {
 	const key = "chat.defaultAgent"
 	return part{
-		path: ".kiro/settings/cli.json",
-		put: func(old []byte) ([]byte, error) {
-			if !asked {
-				return old, nil
-			}
-			return editJSON(func(doc *userfile.JSON) error { return doc.Set(kiroProfile, key) })(old)
-		},
+		path:  ".kiro/settings/cli.json",
+		optIn: true,
+		put:   editJSON(func(doc *userfile.JSON) error { return doc.Set(kiroProfile, key) }),
 		remove: editJSON(func(doc *userfile.JSON) error {
 			if doc.Has(kiroProfile, key) {
 				doc.Delete(key)

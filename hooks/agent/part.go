@@ -23,8 +23,10 @@ type part struct {
 	put, remove edit
 	// sign is in the file only while the part is, and shows whose it is. Shared parts have none.
 	sign string
-	// pointer is set for a part that only leads to the hub, and whole for one whose file goes with it.
-	pointer, whole bool
+
+	pointer bool // it only leads to the hub
+	whole   bool // its file goes with it
+	optIn   bool // it is put only on request
 }
 
 func (p part) in(root string) bool {
@@ -141,18 +143,9 @@ func (f *file) planRemoval() ([]userfile.Change, error) {
 	return changes, err
 }
 
-// backUp copies what a change is about to delete to a free name beside it.
+// backUp keeps, beside it, the file that a change is about to delete.
 func backUp(change userfile.Change) userfile.Change {
-	path := change.Path + ".bak"
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s.%d.bak", change.Path, n)
-	}
-	return userfile.Change{Path: path, After: change.Before}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return userfile.Change{Path: fmt.Sprintf("%s.%.8s.bak", change.Path, ticket.Digest(string(change.Before))), After: change.Before}
 }
 
 // plan returns the needed changes of all the files, or none if one cannot be changed.

@@ -29,6 +29,11 @@ const (
 // ReadPayload returns the JSON object that an agent sends, without waiting for
 // the end of the input. It returns nil if nothing comes.
 func ReadPayload(stdin io.Reader) ([]byte, error) {
+	if file, ok := stdin.(*os.File); ok {
+		if info, err := file.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 {
+			return nil, nil // no agent types at a terminal
+		}
+	}
 	var payload json.RawMessage
 	begun, done := make(chan struct{}), make(chan error, 1)
 	limited := &io.LimitedReader{R: stdin, N: maxPayload + 1}

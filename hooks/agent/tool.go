@@ -18,6 +18,8 @@ import (
 	"github.com/git-flowt/git-flowt/hooks/agent/shellguard"
 )
 
+const askForApproval = "show the user the contract and ask them to type: approve"
+
 // guardTool denies a tool call that the rules refuse. It runs before every
 // call, so one with nothing to judge opens no repository.
 func (h Host) guardTool(ctx context.Context, event Event) (Reply, error) {
@@ -64,7 +66,7 @@ func (h Host) judgeAct(ctx context.Context, flow *gitflow.Flow, act shellguard.A
 	case shellguard.Uninstall:
 		return refuse("only a person takes the hooks out").Try("ask the user to run this command in their own terminal")
 	case shellguard.Approve:
-		return refuse("only a person approves a contract").Try("show the user the contract and ask them to type: approve")
+		return refuse("only a person approves a contract").Try(askForApproval)
 	case shellguard.Waive:
 		return refuse("an agent can waive only the together rule").Try("ask the user to run this command in their own terminal")
 	case shellguard.WriteNotes:
@@ -74,7 +76,7 @@ func (h Host) judgeAct(ctx context.Context, flow *gitflow.Flow, act shellguard.A
 			Try("push without it or, if the user wants the branch rewritten, with --force-with-lease alone")
 	case shellguard.Commit:
 		return refuse("your shell turns git's hooks off, so git commit would not be guarded or paired").
-			Try("run git flowt commit with the same arguments")
+			Try("nothing ran; repeat the whole command with git flowt commit in place of git commit")
 	case shellguard.CreateRequest:
 		branch := act.Detail[strings.IndexByte(act.Detail, ':')+1:] // of OWNER:BRANCH
 		if branch != "" && branch != flow.Repo.Branch {
@@ -141,6 +143,9 @@ func deny(ctx context.Context, flow *gitflow.Flow, event Event, refusals guard.F
 	var lines []string
 	for _, f := range refusals[:min(len(refusals), shown)] {
 		lines = append(lines, fmt.Sprintf("%srefused (%s): %.500s", signature, f.Rule, usertext.Line(f.Message)))
+		if strings.HasPrefix(f.Hint, "git flowt approve") {
+			f.Hint = askForApproval
+		}
 		if f.Hint != "" {
 			lines = append(lines, fmt.Sprintf("hint: %.500s", usertext.Printable(f.Hint)))
 		}

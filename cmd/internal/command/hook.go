@@ -1,9 +1,12 @@
 package command
 
 import (
+	"slices"
+
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/hooks"
+	"github.com/git-flowt/git-flowt/hooks/agent"
 )
 
 // hookCommands are called by git and by coding agents, not by people.
@@ -12,6 +15,12 @@ func hookCommands() []command {
 }
 
 func runHook(s *session, args []string) error {
+	if adapter, err := agent.Named(args[0]); err == nil {
+		return s.runAgentHook(adapter, agent.Moment(optional(args[1:])))
+	} else if slices.Contains(agent.Moments, agent.Moment(optional(args[1:]))) {
+		s.warn(err.Error()) // a later version may have set it up
+		return nil
+	}
 	if hooks.AnswerProbe(args[0]) {
 		return exit(exitRefused) // so that the project's own hook does not go on
 	}

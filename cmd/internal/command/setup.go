@@ -8,6 +8,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/hooks/agent"
 	"github.com/git-flowt/git-flowt/hooks/setup"
 )
 
@@ -17,7 +18,7 @@ func setUpCommands() []command {
 		{
 			name: "init", group: groupSetUp, define: defineInit,
 			summary: "Write the policy, install the hooks and fetch the tickets",
-			example: "git flowt init --trunk",
+			example: "git flowt init --agent claude",
 		},
 		{
 			name: "sync", group: groupSetUp, define: defineSync,
@@ -53,16 +54,26 @@ func dryRunFlag(f *flagSet, into *bool) {
 
 func defineInit(f *flagSet) action {
 	var request setup.Request
+	var agents []string
+	f.list(&agents, "agent", "also set up the coding agent with this `NAME`, as adapter install does")
 	f.toggle(&request.Trunk, "trunk", "work on the default branch, with no branch protected")
 	f.toggle(&request.Project, "project", "make the current folder a nested project with its own policy")
 	f.toggle(&request.SharedHooks, "shared-hooks", "add to the hooks even of a folder that other repositories use")
 	dryRunFlag(f, &request.DryRun)
 	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
+		adapters, err := agent.AllNamed(agents)
+		if err != nil {
+			return err
+		}
+		if request.Also, err = agent.PlanInstall(flow, adapters, false); err != nil {
+			return err
+		}
 		result, err := setup.Init(s.ctx, flow, request)
 		if err != nil {
 			return err
 		}
 		report := render.SetUpOf(flow.Repo, result, request.DryRun)
+		report.Notes = append(report.Notes, adviceFor(adapters)...)
 		return s.print(report, func(p *render.Printer) { p.Initialised(report) })
 	})
 }
@@ -71,7 +82,11 @@ func defineUninstall(f *flagSet) action {
 	var dryRun bool
 	dryRunFlag(f, &dryRun)
 	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
-		result, err := setup.Uninstall(s.ctx, flow, s.store, nil, dryRun)
+		agents, err := agent.PlanUninstall(flow.Repo)
+		if err != nil {
+			return err
+		}
+		result, err := setup.Uninstall(s.ctx, flow, s.store, agents, dryRun)
 		if err != nil {
 			return err
 		}
@@ -104,7 +119,7 @@ func defineDoctor(f *flagSet) action {
 	var fix bool
 	f.toggle(&fix, "fix", "mend what can be mended")
 	return withFlow(func(s *session, flow *gitflow.Flow, _ []string) error {
-		report := render.Checkup{Checks: setup.Doctor(s.ctx, flow, s.store, fix)}
+		report := render.Checkup{Checks: append(setup.Doctor(s.ctx, flow, s.store, fix), agent.Doctor(flow, fix)...)}
 		broken := slices.IndexFunc(report.Checks, func(d setup.Diagnosis) bool { return d.State == setup.Broken })
 		if report.OK = broken < 0; !report.OK {
 			first := report.Checks[broken]

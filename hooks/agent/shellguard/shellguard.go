@@ -120,9 +120,8 @@ func (s *shell) visit(node syntax.Node) (descend bool) {
 		s.binary(n)
 	case *syntax.IfClause:
 		s.run(n.Cond...)
-		otherwise := s.fork()
 		if s.maybe(n.Then...); n.Else != nil {
-			otherwise.walk(n.Else)
+			s.maybe(&syntax.Stmt{Cmd: n.Else})
 		}
 	case *syntax.CaseItem:
 		s.maybe(n.Stmts...)
