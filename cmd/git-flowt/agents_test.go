@@ -50,7 +50,7 @@ func (d dialect) replay(t *testing.T, repo *testrepo.Repo, event, names string, 
 	files, _ := filepath.Glob("testdata/payloads/" + d.payloads + "/*.json")
 	var sent int
 	for _, file := range files {
-		if regexp.MustCompile("(?i)-(" + names + ")[-.]").MatchString(filepath.Base(file)) {
+		if regexp.MustCompile("(?i)(^|-)(" + names + ")[-.]").MatchString(filepath.Base(file)) {
 			text, _ := os.ReadFile(file)
 			payload := strings.ReplaceAll(string(text), "/home/dev/project", repo.Dir)
 			check(payload, repo.Feed(payload).Try("sh", "-c", "cd .. && "+d.hook(repo, event)))
@@ -93,7 +93,7 @@ func TestAgentsPayloadsAreAnsweredInTheirOwnTerms(t *testing.T) {
 			d.replay(t, repo, "session-start", "SessionStart", func(_ string, result testrepo.Result) {
 				mentions(t, said(result, d.context), "Tidy the notes", 1)
 			})
-			d.replay(t, repo, "prompt", "02-.*", func(_ string, result testrepo.Result) { same(t, "warnings", result.Stderr, "") })
+			d.replay(t, repo, "prompt", "02", func(_ string, result testrepo.Result) { same(t, "warnings", result.Stderr, "") })
 			d.replay(t, repo, "pre-tool", "PreToolUse|BeforeTool", func(payload string, result testrepo.Result) {
 				if strings.Contains(payload, "notes.txt") {
 					same(t, "reply to "+payload, result, testrepo.Result{Stdout: d.silence})
@@ -110,6 +110,35 @@ func TestAgentsPayloadsAreAnsweredInTheirOwnTerms(t *testing.T) {
 				`[["`+caller+`","succeeded","Update the notes."]]`)
 		})
 	}
+}
+
+func TestAgentsAreStoppedOnceForAnUnpushedPullRequest(t *testing.T) {
+	for _, d := range dialects() {
+		t.Run(d.payloads, func(t *testing.T) {
+			h, _ := aheadOfPull(t)
+			h.dev.Flowt("init", "--agent="+d.name)
+			blocks := func() (reasons string) {
+				d.replay(t, h.dev, "stop", "Stop|agentStop|AfterAgent", func(_ string, result testrepo.Result) { reasons += said(result, d.block) })
+				return reasons
+			}
+			d.replay(t, h.dev, "prompt", "02", func(string, testrepo.Result) {})
+			same(t, "objection after a run that made no commit", blocks(), "")
+
+			d.replay(t, h.dev, "prompt", "02", func(string, testrepo.Result) {})
+			h.dev.Commit("Set up", nil)
+			mentions(t, blocks()+blocks(), "git push origin retry", 1)
+		})
+	}
+}
+
+func TestAgentsOpenNoSecondPullRequest(t *testing.T) {
+	h, _ := aheadOfPull(t)
+	h.dev.Flowt("init")
+	reply := func(command string) string {
+		return h.dev.Feed(toolCall(h.dev.Dir, "Bash", map[string]string{"command": command})).Flowt("hook", "claude", "pre-tool")
+	}
+	mentions(t, reply("gh pr create --fill"), "#7 is already open", 1)
+	same(t, "objection for another branch", reply("gh pr create --head other"), "")
 }
 
 func TestNoFaultHoldsAnAgentUp(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/digest"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/guard"
@@ -27,10 +28,9 @@ type Host struct {
 	Open func(dir string) (*gitflow.Flow, error)
 	// GuardEdits judges absolute paths, each in the worktree that contains it.
 	GuardEdits func(ctx context.Context, flow *gitflow.Flow, paths, only []string) (guard.Findings, error)
-	// PushCheck says why the agent should not stop yet, or "", and whether that is to block it.
-	PushCheck func(ctx context.Context, flow *gitflow.Flow, conversation string, continued bool) (reason string, blocks bool, err error)
-	// OpenRequest names the open pull request from the current branch, or "".
-	OpenRequest func(ctx context.Context, flow *gitflow.Flow) string
+	// CheckPush and OpenPull are Flow's methods of those names, given a forge.
+	CheckPush func(ctx context.Context, flow *gitflow.Flow, stop gitflow.Stop) gitflow.PushCheck
+	OpenPull  func(ctx context.Context, flow *gitflow.Flow) (*digest.Pull, error)
 }
 
 // Answer turns a payload into what the agent is to be told. The output stands
@@ -78,7 +78,7 @@ func (h Host) handle(ctx context.Context, event Event) (Reply, error) {
 	case Prompt:
 		return takePrompt(ctx, flow, event)
 	default:
-		return h.stop(ctx, flow, event)
+		return h.stop(ctx, flow, event), nil
 	}
 }
 
@@ -178,7 +178,7 @@ func approve(ctx context.Context, flow *gitflow.Flow) Reply {
 	return Reply{Context: block(lines), Notice: signature + lines[0]}
 }
 
-func (h Host) stop(ctx context.Context, flow *gitflow.Flow, event Event) (Reply, error) {
+func (h Host) stop(ctx context.Context, flow *gitflow.Flow, event Event) Reply {
 	status := runs.Succeeded
 	if event.Aborted {
 		status = runs.Failed
@@ -188,14 +188,13 @@ func (h Host) stop(ctx context.Context, flow *gitflow.Flow, event Event) (Reply,
 		flow.Warn("the run is not recorded: " + err.Error())
 	}
 	if !moved || event.Aborted {
-		return Reply{}, nil
+		return Reply{}
 	}
-	reason, blocks, err := h.PushCheck(ctx, flow, event.Conversation, event.Continued)
-	switch {
-	case err != nil || reason == "":
-		return Reply{}, err
-	case blocks:
-		return Reply{Refusal: signature + reason}, nil
+	switch check := h.CheckPush(ctx, flow, gitflow.Stop{Conversation: event.Conversation, HookActive: event.Continued}); {
+	case check.Block:
+		return Reply{Refusal: signature + check.Reason}
+	case check.Warn:
+		return Reply{Notice: signature + check.Reason}
 	}
-	return Reply{Notice: signature + reason}, nil
+	return Reply{}
 }

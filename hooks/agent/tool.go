@@ -82,8 +82,8 @@ func (h Host) judgeAct(ctx context.Context, flow *gitflow.Flow, act shellguard.A
 		if branch != "" && branch != flow.Repo.Branch {
 			return nil
 		}
-		if request := h.OpenRequest(ctx, flow); request != "" {
-			return refuse("pull request %s is already open for %s", request, flow.Repo.Branch).Try("git push, which updates it")
+		if pull, err := h.OpenPull(ctx, flow); pull != nil && err == nil {
+			return refuse("pull request #%d is already open for %s: %s", pull.Number, flow.Repo.Branch, pull.URL).Try("git push, which updates it")
 		}
 	}
 	return nil

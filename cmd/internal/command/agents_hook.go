@@ -2,7 +2,6 @@ package command
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,7 +19,7 @@ func (s *session) runAgentHook(adapter *agent.Adapter, moment agent.Moment) erro
 	}
 	s.stdin = bytes.NewReader(payload) // for a development build
 
-	host := agent.Host{Open: s.openAnother, GuardEdits: s.guardEdits, PushCheck: s.pushCheckAtStop, OpenRequest: s.openRequest}
+	host := agent.Host{Open: s.openAnother, GuardEdits: s.guardEdits, CheckPush: checkPush, OpenPull: openPull}
 	output, err := host.Answer(s.ctx, adapter, moment, payload)
 	code, handed := errors.AsType[exit](err)
 	switch {
@@ -52,9 +51,3 @@ func (s *session) openAnother(dir string) (*gitflow.Flow, error) {
 	}
 	return flow, err
 }
-
-func (s *session) pushCheckAtStop(ctx context.Context, flow *gitflow.Flow, conversation string, continued bool) (string, bool, error) {
-	return "", false, nil
-}
-
-func (s *session) openRequest(ctx context.Context, flow *gitflow.Flow) string { return "" }

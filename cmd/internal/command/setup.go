@@ -55,6 +55,8 @@ func dryRunFlag(f *flagSet, into *bool) {
 func defineInit(f *flagSet) action {
 	var request setup.Request
 	var agents []string
+	var ciAction *string
+	maybe(f, &ciAction, "ci", "also write a pull request workflow that runs the digest through this `ACTION`, as OWNER/REPO/PATH@REF")
 	f.list(&agents, "agent", "also set up the coding agent with this `NAME`, as adapter install does")
 	f.toggle(&request.Trunk, "trunk", "work on the default branch, with no branch protected")
 	f.toggle(&request.Project, "project", "make the current folder a nested project with its own policy")
@@ -67,6 +69,13 @@ func defineInit(f *flagSet) action {
 		}
 		if request.Also, err = agent.PlanInstall(flow, adapters, false); err != nil {
 			return err
+		}
+		if ciAction != nil {
+			workflow, err := planWorkflow(flow.Repo, *ciAction)
+			if err != nil {
+				return err
+			}
+			request.Also = append(request.Also, workflow)
 		}
 		result, err := setup.Init(s.ctx, flow, request)
 		if err != nil {
@@ -86,7 +95,11 @@ func defineUninstall(f *flagSet) action {
 		if err != nil {
 			return err
 		}
-		result, err := setup.Uninstall(s.ctx, flow, s.store, agents, dryRun)
+		workflow, err := planWorkflowRemoval(flow.Repo)
+		if err != nil {
+			return err
+		}
+		result, err := setup.Uninstall(s.ctx, flow, s.store, append(agents, workflow), dryRun)
 		if err != nil {
 			return err
 		}
