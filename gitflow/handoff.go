@@ -104,7 +104,7 @@ func (f *Flow) Inbox(ctx context.Context, role string) ([]Waiting, error) {
 		return nil, err
 	}
 	f.prepareRead(ctx)
-	tickets, err := f.Store.Find(ctx, Query{Detail: true})
+	tickets, err := f.Store.Find(ctx, Query{HandedOff: true, Detail: true})
 	if err != nil {
 		return nil, err
 	}

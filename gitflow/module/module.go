@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/Masterminds/semver/v3"
+	"golang.org/x/mod/semver"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/policy"
@@ -61,8 +61,8 @@ func open(files fs.FS, dir string) (*Module, error) {
 		return nil, err
 	}
 	m.Name = strings.ToLower(m.Name)
-	_, versionErr := semver.NewVersion(m.Version)
-	if versionErr != nil {
+	var versionErr error
+	if !semver.IsValid(tagged(m.Version)) {
 		versionErr = malformed("version %q is not like 1.2.0", m.Version)
 	}
 	if err := cmp.Or(CheckName("name", m.Name), versionErr, m.Requires.check()); err != nil {
@@ -122,7 +122,7 @@ func (r Requirements) names() []string { return slices.Sorted(maps.Keys(r)) }
 
 func (r Requirements) check() error {
 	for _, name := range r.names() {
-		if _, err := semver.NewConstraint(r[name]); err != nil {
+		if _, valid := within(r[name], "0"); !valid {
 			return malformed(`%s is required at %q, which is no range like "^1.2" or ">=1.0, <3"`, name, r[name])
 		}
 	}

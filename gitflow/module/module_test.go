@@ -2,6 +2,7 @@ package module
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -53,12 +54,43 @@ func TestABundleReadsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestVersionRanges(t *testing.T) {
-	set := Set{{Name: "base", Version: "1.4.2"}}
-	for versions, met := range map[string]bool{"^1.2": true, "~1.4": true, ">=1.0, <2": true, "*": true, "^2 || 1.x": true, "~1.3": false, ">1.4.2": false} {
-		if lacking := set.Lacks(Requirements{"Base": versions}); (lacking == "") != met {
-			t.Errorf("%s: %q", versions, lacking)
+	for _, c := range []struct{ versions, inside, outside string }{
+		{"^1.2", "1.2.0 1.10.3 v1.2.0+build", "1.1.9 2.0.0 2.0.0-rc.1"},
+		{"^1.2.3", "1.2.3 1.3.0", "1.2.2 1.2.3-rc.1 2.0.0"},
+		{"^0.2.3", "0.2.3 0.2.9", "0.2.2 0.3.0"},
+		{"^0.0.3", "0.0.3", "0.0.4"},
+		{"^0", "0.9.0", "1.0.0"},
+		{"~1.4.2", "1.4.2 1.4.9", "1.4.1 1.5.0"},
+		{"~1", "1.9.0", "2.0.0"},
+		{">=1.0, <3", "1.0.0 2.9.9", "0.9.0 3.0.0"},
+		{" > 1.2  <= 2 ", "1.3.0 2.9.0", "1.2.9 3.0.0"},
+		{"=1.2.3", "1.2.3", "1.2.4"},
+		{"1.x.x || ^3", "1.7.0 3.1.0", "2.0.0"},
+		{"*", "0.0.1", ""},
+	} {
+		for _, version := range strings.Fields(c.inside + " " + c.outside) {
+			lacking := Set{{Name: "base", Version: version}}.Lacks(Requirements{"Base": c.versions})
+			if (lacking == "") != slices.Contains(strings.Fields(c.inside), version) {
+				t.Errorf("%s against %q: %q", version, c.versions, lacking)
+			}
 		}
 	}
+	for _, versions := range []string{"", ">=", "1 ||", "=>1", "1 - 2", "<*", "1.x.2", "newish", "1.2.3.4"} {
+		if (Requirements{"base": versions}).check() == nil {
+			t.Errorf("%q passes for a range", versions)
+		}
+	}
+}
+
+// Whether a text is a range does not depend on the version, and adding "|| *" takes in all.
+func FuzzRange(f *testing.F) {
+	f.Add(">=1.0, <3 || ^0.2", "1.2.3")
+	f.Fuzz(func(t *testing.T, versions, version string) {
+		_, valid := within(versions, "0")
+		if inside, stillValid := within(versions+" || *", version); stillValid != valid || inside != valid {
+			t.Errorf("valid %v, then %v and inside %v", valid, stillValid, inside)
+		}
+	})
 }
 
 // A bundle that is accepted gives sound tickets, all inside the project.

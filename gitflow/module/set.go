@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/policy"
 )
@@ -46,8 +44,7 @@ func (s Set) Lacks(requires Requirements) string {
 	for _, name := range requires.names() {
 		found := "it is not installed"
 		if m := s.find(name); m != nil {
-			allowed, _ := semver.NewConstraint(requires[name]) // both were checked as they were read
-			if version, _ := semver.NewVersion(m.Version); allowed.Check(version) {
+			if inside, _ := within(requires[name], m.Version); inside {
 				continue
 			}
 			found = m.Version + " is installed"
