@@ -15,9 +15,9 @@ const (
 	cutMark = "[…]"
 )
 
-// In each pattern the first group stays, and the rest of the match is the secret.
+// In each pattern the groups stay, and the rest of the match is the secret.
 var secrets = sync.OnceValue(func() []*regexp.Regexp {
-	const name = `(?:password|passwd|passphrase|secret|token|credential|(?:api|access|private|secret|account)[_-]?key)`
+	const name = `(?:password|passwd|passphrase|secret|token|credential|(?:api|access|private|secret|account)[_-]?key)(?:_\w+)?`
 	return []*regexp.Regexp{
 		regexp.MustCompile(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`),
 		// Tokens that name their issuer.
@@ -26,9 +26,11 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+(?P<after>@)`),
 		regexp.MustCompile(`(?i)(authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token) +)?)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(?i)(\bbearer +)[\w.~+/=-]{16,}`),
-		// Values that their name gives away. After a colon or a space, a plain word is prose.
+		regexp.MustCompile(`( (?:-u|--user)[ =]["']?[\w.@-]+:)[^\s"']+`),
+		// Values that their name gives away: quoted, assigned, last on the line, or unlike a word of prose.
 		regexp.MustCompile(`(?i)(` + name + `["']?[ \t]*[:=][ \t]*)(?:"[^"\n]+"|'[^'\n]+')`),
 		regexp.MustCompile(`(?i)(` + name + `=)[^\s"'&=]+=*`),
+		regexp.MustCompile(`(?im)(` + name + `[ \t]*[:=][ \t]*)[^\s"'&]+(?P<after>\r?$)`),
 		regexp.MustCompile(`(?i)(` + name + `["']?(?:[ \t]*[:=]| is)[ \t]+|` + name + `:|--` + name + ` +)(?:[^\s"']{3,}\d|\d[^\s"']{3}|[\w+/-]{20})[^\s"']*`),
 	}
 })

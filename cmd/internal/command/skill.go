@@ -7,7 +7,9 @@ import (
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/hooks/agent"
 	"github.com/git-flowt/git-flowt/hooks/agent/skills"
+	"github.com/git-flowt/git-flowt/hooks/userfile"
 )
 
 // skillCommands choose the playbooks that coding agents get.
@@ -90,15 +92,13 @@ func (s *session) writeSkills(flow *gitflow.Flow, o *skillOrder) error {
 	if err := library.Choose(o.names, o.on, o.asStyle); err != nil {
 		return err
 	}
-	changes, err := library.Plan(o.agents)
+	changes, err := library.Plan(append(agent.Installed(flow.Repo.Root), o.agents...))
 	if err != nil {
 		return err
 	}
 	if !o.dryRun {
-		for _, change := range changes {
-			if err := change.Apply(); err != nil {
-				return err
-			}
+		if err := userfile.ApplyAll(changes); err != nil {
+			return err
 		}
 		entries := library.List()
 		s.warnOfShadowed(entries)

@@ -17,10 +17,8 @@ func applier(t *testing.T) func([]userfile.Change, error) int {
 	t.Helper()
 	return func(changes []userfile.Change, err error) int {
 		t.Helper()
-		for _, change := range changes {
-			if err == nil {
-				err = change.Apply()
-			}
+		if err == nil {
+			err = userfile.ApplyAll(changes)
 		}
 		if err != nil {
 			t.Fatal(err)

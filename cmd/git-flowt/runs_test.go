@@ -1,4 +1,4 @@
-package gitflow_test
+package main
 
 import (
 	"slices"
@@ -11,20 +11,20 @@ import (
 	"github.com/git-flowt/git-flowt/testrepo"
 )
 
-// conversation makes the calls of an agent's hooks, each with a Flow of its own.
-type conversation struct {
+// runRecorder makes the calls of an agent's hooks, each with a Flow of its own.
+type runRecorder struct {
 	t    *testing.T
 	repo *testrepo.Repo
 }
 
-func newConversation(t *testing.T, policy string) conversation {
+func newRunRecorder(t *testing.T, policy string) runRecorder {
 	t.Helper()
 	repo := testrepo.New(t).Enter().Init("repo")
 	repo.Commit("Begin", testrepo.Files{".flowt.toml": policy})
-	return conversation{t, repo}
+	return runRecorder{t, repo}
 }
 
-func (c conversation) flow() *gitflow.Flow {
+func (c runRecorder) flow() *gitflow.Flow {
 	repo, err := git.Open(c.t.Context(), c.repo.Dir)
 	c.expect("opening", true, true, err)
 	store := notes.Open(repo)
@@ -33,33 +33,33 @@ func (c conversation) flow() *gitflow.Flow {
 	return gitflow.New(repo, store, gitflow.Options{Agent: "claude"})
 }
 
-func (c conversation) expect(what string, want, got bool, err error) {
+func (c runRecorder) expect(what string, want, got bool, err error) {
 	c.t.Helper()
 	if err != nil || got != want {
 		c.t.Fatalf("%s: got %t, error %v", what, got, err)
 	}
 }
 
-func (c conversation) prompt(text string) {
+func (c runRecorder) prompt(text string) {
 	c.t.Helper()
 	fresh, err := c.flow().BeginRun(c.t.Context(), "c", text)
 	c.expect("a fresh prompt", true, fresh, err)
 }
 
-func (c conversation) stop(wantMoved bool) {
+func (c runRecorder) stop(wantMoved bool) {
 	c.t.Helper()
 	moved, err := c.flow().EndRun(c.t.Context(), "c", runs.Succeeded, "Done")
 	c.expect("HEAD moved", wantMoved, moved, err)
 }
 
-func (c conversation) run(id int64) *runs.Run {
+func (c runRecorder) run(id int64) *runs.Run {
 	run, err := c.flow().LatestRun(c.t.Context(), gitflow.RunFilter{ID: id})
 	c.expect("reading", true, true, err)
 	return run
 }
 
 func TestRunsOfAConversation(t *testing.T) {
-	c := newConversation(t, "")
+	c := newRunRecorder(t, "")
 	c.stop(true) // nothing on record shows otherwise
 	c.prompt("Explain")
 	c.stop(false)
@@ -85,7 +85,7 @@ func TestRunsOfAConversation(t *testing.T) {
 
 func TestPromptsStayOutUnlessThePolicyAllowsThem(t *testing.T) {
 	for _, policy := range []string{"record_prompts = false", "record_prompts = fals"} {
-		c := newConversation(t, policy)
+		c := newRunRecorder(t, policy)
 		c.prompt("Private")
 		c.stop(false)
 		if run := c.run(1); run.Prompt != "" || run.Result != "" {
@@ -93,3 +93,5 @@ func TestPromptsStayOutUnlessThePolicyAllowsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestRuns(t *testing.T) { runScripts(t, "runs") }
