@@ -35,22 +35,14 @@ func (f *Flow) warnIfNeverFetched(ctx context.Context) {
 
 func withLineEnd(line []byte) []byte { return append(slices.Clip(line), '\n') }
 
-// Restore adds what this repository lacks of an export, all or nothing.
+// Restore adds what this repository lacks of an export, all or nothing, and uses it up.
 func (f *Flow) Restore(ctx context.Context, tickets []importer.Exported, options ImportOptions) (Imported, error) {
 	return f.runImport(ctx, "flowt", options, func(w *writer, result *Imported) error {
 		taken, err := f.Store.Keys(ctx)
 		if err != nil {
 			return err
 		}
-		var done int
-		for some := range slices.Chunk(tickets, importStep) {
-			if err := f.restore(ctx, w, some, taken, result); err != nil {
-				return err
-			}
-			done += len(some)
-			options.report(done, len(tickets))
-		}
-		return nil
+		return inSteps(tickets, options, func(some []importer.Exported) error { return f.restore(ctx, w, some, taken, result) })
 	})
 }
 
@@ -65,17 +57,14 @@ func (f *Flow) restore(ctx context.Context, w *writer, tickets []importer.Export
 	}
 	for i, e := range tickets {
 		key := keys[i]
-		before := ticket.Union(stored[key], w.batch.Created[key], w.batch.Added[key])
+		before := ticket.Union(stored[key], w.batch.Added[key])
 		note := ticket.Union(before, bytes.Join(e.Lines, []byte("\n")))
 		added := note[len(before):]
 		if result.count(len(before) == 0, len(added) > 0); len(added) == 0 {
 			continue
 		}
-		if len(before) == 0 {
-			w.batch.Created[key], added = added[:len(e.Lines[0])+1], added[len(e.Lines[0])+1:]
-		}
-		if len(added) > 0 {
-			w.batch.Added[key] = append(w.batch.Added[key], added...)
+		if w.batch.Added[key] = append(w.batch.Added[key], added...); len(before) == 0 {
+			w.seal(key)
 		}
 		t := ticket.Fold(key, note)
 		if t == nil || len(t.Skipped) > 0 {

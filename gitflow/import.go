@@ -1,6 +1,7 @@
 package gitflow
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -20,13 +21,7 @@ const importStep = 2000
 // ImportOptions say how an import runs.
 type ImportOptions struct {
 	DryRun   bool
-	Progress func(task string, done, total int)
-}
-
-func (o ImportOptions) report(done, total int) {
-	if o.Progress != nil {
-		o.Progress("Importing tickets", done, total)
-	}
+	Progress importer.Progress
 }
 
 // Imported is what an import did or, in a dry run, would do.
@@ -48,53 +43,60 @@ func (i *Imported) count(isNew, changed bool) {
 	}
 }
 
-func (f *Flow) runImport(ctx context.Context, source string, options ImportOptions, decide func(*writer, *Imported) error) (Imported, error) {
-	var result Imported
-	attempt := func(w *writer) error {
-		result = Imported{Source: source, DryRun: options.DryRun}
-		err := decide(w, &result)
-		if w.ops, w.subject = []string{"import"}, ""; result.Created+result.Updated > 0 {
-			w.subject = usertext.Count(result.Created+result.Updated, "ticket") + " from " + source
-		}
-		return cmp.Or(err, w.err)
+// runImport stores the lines that gather makes, in one write. They are made
+// beforehand, so that other writers do not wait for that: an import has no gate,
+// and its lines merge with theirs as another clone's would.
+func (f *Flow) runImport(ctx context.Context, source string, options ImportOptions, gather func(*writer, *Imported) error) (Imported, error) {
+	result, gathered := Imported{Source: source, DryRun: options.DryRun}, f.newWriter()
+	f.warnIfNeverFetched(ctx)
+	if err := cmp.Or(gather(gathered, &result), gathered.err); err != nil || options.DryRun || result.Created+result.Updated == 0 {
+		return result, err
 	}
-	var err error
-	if options.DryRun {
-		err = attempt(f.newWriter())
-	} else {
-		err = f.write(ctx, attempt)
-	}
-	return result, err
+	return result, f.write(ctx, func(w *writer) error {
+		w.batch, w.ops = gathered.batch, []string{"import"}
+		w.subject = usertext.Count(result.Created+result.Updated, "ticket") + " from " + source
+		return nil
+	})
 }
 
-// Import files another tracker's records, all or nothing. Their events are made
-// from the input alone, so a second import, here or in another clone, makes the
-// same lines and adds nothing.
+// Import files another tracker's records, all or nothing, and uses them up.
+// Their events are made from the input alone, so a second import, here or in
+// another clone, makes the same lines and adds nothing.
 func (f *Flow) Import(ctx context.Context, in *importer.Input, options ImportOptions) (Imported, error) {
 	return f.runImport(ctx, in.Source, options, func(w *writer, result *Imported) error {
-		result.Report = in.Clone()
+		result.Report = in.Report
 		entries, err := f.identify(ctx, in, result)
-		if err != nil {
+		if in.Records = nil; err != nil {
 			return err
 		}
-		var done int
-		for some := range slices.Chunk(entries, importStep) {
+		return inSteps(entries, options, func(some []*incoming) error {
 			keys := make([]string, len(some))
 			for i, e := range some {
 				keys[i] = e.note
 			}
 			stored, err := f.Store.Notes(ctx, keys...)
-			if err != nil {
-				return err
-			}
 			for _, e := range some {
 				w.bring(e, stored[e.note], result)
 			}
-			done += len(some)
-			options.report(done, len(entries))
-		}
-		return nil
+			return err
+		})
 	})
+}
+
+// inSteps works through a list and lets go of each part once it is done, so
+// that the input and the lines made of it are never both in memory.
+func inSteps[T any](items []T, options ImportOptions, step func([]T) error) error {
+	var done int
+	for some := range slices.Chunk(items, importStep) {
+		if err := step(some); err != nil {
+			return err
+		}
+		clear(some)
+		if done += len(some); options.Progress != nil {
+			options.Progress("Importing tickets", done, len(items))
+		}
+	}
+	return nil
 }
 
 // bring files a record, or adds what is new in it to the ticket that an earlier import filed.
@@ -106,7 +108,8 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 		t = ticket.Blank(e.note)
 		first := e.first(result.Source)
 		t.Apply(first)
-		w.batch.Created[e.note] = first.Line()
+		w.batch.Added[e.note] = first.Line()
+		defer w.seal(e.note)
 	}
 	author, clock := cmp.Or(e.Author, result.Source), t.Clock
 	add := func(event *ticket.Event, at time.Time, by string, identity ...string) {
@@ -149,6 +152,13 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 		}
 	}
 	result.count(isNew, t.Clock > clock)
+}
+
+// seal makes a new note of the lines added under a key. Its first version and
+// the whole share their bytes, which halves what a large import holds.
+func (w *writer) seal(key string) {
+	note := bytes.Clone(w.batch.Added[key])
+	w.batch.Created[key], w.batch.Added[key] = note[:bytes.IndexByte(note, '\n')+1], note
 }
 
 // lastImported returns when the newest version that was imported had been updated.

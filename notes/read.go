@@ -67,7 +67,7 @@ func (s *Store) eachNote(task string, found []versions, visit func(versions, []b
 	for batch := range slices.Chunk(found, batchSize) {
 		var ids []string
 		for _, v := range batch {
-			ids = append(ids, slices.Concat(v.blobs...)...)
+			ids = append(ids, distinct(slices.Concat(v.blobs...))...)
 		}
 		contents, err := s.repo.ReadAll(ids)
 		if err != nil {
@@ -94,7 +94,8 @@ func (s *Store) report(task string, done, total int) {
 // one version has them all, the result is that version, byte for byte.
 func combine(blobs [][]string, contents map[string][]byte) []byte {
 	union := func(ids ...string) []byte {
-		ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+		ids = distinct(ids)
+		slices.Sort(ids)
 		notes := make([][]byte, len(ids))
 		for i, id := range ids {
 			notes[i] = contents[id]
@@ -155,7 +156,12 @@ func (s *Store) catchUp(ctx context.Context) error {
 		}
 	}
 	s.state.Tips, s.state.Merged = now, false
-	return s.eachNote("Indexing tickets", changed, func(v versions, note []byte) error { return s.index(ctx, v.key, note, ok) })
+	return s.indexEach(ctx, ok, func(put func(string, []byte)) error {
+		return s.eachNote("Indexing tickets", changed, func(v versions, note []byte) error {
+			put(v.key, note)
+			return nil
+		})
+	})
 }
 
 // unchanged reports whether two sets of tips have the same notes in a folder.

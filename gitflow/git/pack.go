@@ -1,7 +1,7 @@
 package git
 
 import (
-	"bytes"
+	"bufio"
 	"compress/zlib"
 	"context"
 	_ "crypto/sha1"   // for Repo.hash
@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -49,7 +50,7 @@ func (r *Repo) BlobID(content []byte) string { return r.objectID(blobObject, con
 
 func (r *Repo) objectID(kind objectType, data []byte) string {
 	sum := r.hash.New()
-	fmt.Fprintf(sum, "%s %d\x00", kind.name, len(data))
+	sum.Write([]byte(kind.name + " " + strconv.Itoa(len(data)) + "\x00"))
 	sum.Write(data)
 	return hex.EncodeToString(sum.Sum(nil))
 }
@@ -83,25 +84,31 @@ func (p *Pack) Store(ctx context.Context) error {
 	if len(p.objects) == 0 {
 		return nil
 	}
-	// Git compresses loose objects itself, but keeps a pack as it comes.
-	call, level := p.repo.Command("unpack-objects", "-q"), zlib.NoCompression
-	if len(p.objects) >= unpackLimit {
-		call, level = p.repo.Command("index-pack", "--stdin"), zlib.BestSpeed
+	call, kept := p.repo.Command("unpack-objects", "-q"), len(p.objects) >= unpackLimit
+	if kept {
+		call = p.repo.Command("index-pack", "--stdin")
 	}
 	git, err := call.start(ctx)
 	if err != nil {
 		return err
 	}
-	_, _ = git.stdin.Write(p.encode(level)) // if git stops reading, its own error says why
-	p.objects = nil
+	// Git compresses loose objects itself, but keeps a pack as it comes.
+	p.encode(git.stdin, kept)
+	p.objects, p.added = nil, map[string]bool{}
 	return git.finish(ctx)
 }
 
-// encode follows gitformat-pack(5), version 2, without deltas.
-func (p *Pack) encode(level int) []byte {
-	pack := bytes.NewBufferString("PACK\x00\x00\x00\x02")
-	pack.Write(endian.BigEndian.AppendUint32(nil, uint32(len(p.objects))))
-	deflate, _ := zlib.NewWriterLevel(io.Discard, level)
+// worthCompressing is the size below which a blob hardly shrinks. Nor do trees, which are mostly hashes.
+const worthCompressing = 256
+
+// encode follows gitformat-pack(5), version 2, without deltas. It takes no
+// notice of a write that fails: if git stops reading, its own error says why.
+func (p *Pack) encode(to io.Writer, compress bool) {
+	sum := p.repo.hash.New()
+	pack := bufio.NewWriterSize(io.MultiWriter(to, sum), 64<<10)
+	_, _ = pack.Write(endian.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(p.objects))))
+	plain, _ := zlib.NewWriterLevel(pack, zlib.NoCompression)
+	tight, _ := zlib.NewWriterLevel(pack, zlib.BestSpeed)
 	for _, object := range p.objects {
 		size := uint64(len(object.data))
 		header := []byte{object.kind.code<<4 | byte(size&0x0f)}
@@ -109,12 +116,15 @@ func (p *Pack) encode(level int) []byte {
 			header[0] |= 0x80
 			header = endian.AppendUvarint(header, size>>4)
 		}
-		pack.Write(header)
+		_, _ = pack.Write(header)
+		deflate := plain
+		if compress && object.kind == blobObject && size >= worthCompressing {
+			deflate = tight
+		}
 		deflate.Reset(pack)
-		_, _ = deflate.Write(object.data) // writes to a buffer do not fail
+		_, _ = deflate.Write(object.data)
 		_ = deflate.Close()
 	}
-	sum := p.repo.hash.New()
-	sum.Write(pack.Bytes())
-	return sum.Sum(pack.Bytes())
+	_ = pack.Flush()
+	_, _ = to.Write(sum.Sum(nil))
 }

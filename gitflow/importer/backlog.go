@@ -11,9 +11,6 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
-// Progress hears how many files have been read.
-type Progress func(task string, done, total int)
-
 // Backlog reads the folder in which Backlog.md keeps its tasks.
 func Backlog(dir string, progress Progress) (*Input, error) {
 	names, err := filesIn(dir)

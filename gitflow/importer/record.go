@@ -13,6 +13,9 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
+// Progress hears how far long work has come.
+type Progress func(task string, done, total int)
+
 // Input is all that was read from one tracker.
 type Input struct {
 	Source  string

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
@@ -34,16 +33,6 @@ func (r *Report) Note(where, format string, args ...any) {
 	if len(entry.Where) == 0 || entry.Where[len(entry.Where)-1] != where {
 		entry.Where = append(entry.Where, where)
 	}
-}
-
-// Clone returns a report that can be added to without changing this one.
-func (r *Report) Clone() Report {
-	clone := Report{byWhat: map[string]*Unmapped{}}
-	for _, entry := range r.Unmapped {
-		copied := &Unmapped{What: entry.What, Where: slices.Clip(entry.Where)}
-		clone.byWhat[entry.What], clone.Unmapped = copied, append(clone.Unmapped, copied)
-	}
-	return clone
 }
 
 // Damaged is the error for a record that cannot be read.

@@ -97,6 +97,12 @@ func (db *DB) Delete(ctx context.Context, notes ...string) error {
 
 // Insert adds tickets that the index does not have.
 func (db *DB) Insert(ctx context.Context, rows ...Row) error {
+	if len(rows) > rowsAtOnce {
+		// Many rows touch every page of the indexes, which then had better stay in memory.
+		if err := db.exec(ctx, "PRAGMA cache_size = -16000"); err != nil {
+			return err
+		}
+	}
 	last, err := db.numbers(ctx, "SELECT ifnull(max(n), 0) FROM ticket")
 	if err != nil {
 		return err

@@ -6,10 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"strings"
 
 	"github.com/cli/go-gh/v2/pkg/term"
 
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
+	"github.com/git-flowt/git-flowt/ghclient"
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/importer"
@@ -35,6 +38,7 @@ func defineImport(f *flagSet) action {
 			return err
 		}
 		options.Progress = s.err.Progress
+		limitMemory()
 		imported, err := s.importFrom(from, optional(args), options)
 		if err != nil {
 			return err
@@ -62,11 +66,38 @@ func (s *session) importFrom(tracker, path string, options gitflow.ImportOptions
 		in, err = importer.Backlog(s.within(path, "backlog", ".backlog"), s.err.Progress)
 	case "deuk":
 		in, err = importer.Deuk(s.within(path, ".deuk-agent/tickets"), s.err.Progress)
+	case "github":
+		in, err = s.readIssues(path)
 	}
 	if err != nil {
 		return none, err
 	}
 	return s.flow.Import(s.ctx, in, options)
+}
+
+// readIssues fetches the issues of OWNER/REPO, or for "" those of the clone's own repository.
+func (s *session) readIssues(repository string) (*importer.Input, error) {
+	if owner, name, _ := strings.Cut(repository, "/"); repository != "" && (owner == "" || name == "" || strings.Contains(name, "/")) {
+		return nil, fault.Usage("%.80q is no repository's name", repository).Try("git flowt import --from github [OWNER/REPO]")
+	}
+	s.err.Note("Fetching issues from GitHub…")
+	_ = s.err.Flush()
+	fetched, err := ghclient.New(s.flow.Repo).Issues(s.ctx, repository)
+	if err != nil {
+		return nil, err
+	}
+	issues := make([]importer.Issue, len(fetched))
+	for i, issue := range fetched {
+		issues[i] = importer.Issue{
+			URL: issue.URL, Title: issue.Title, Body: issue.Body, Author: issue.Author, Type: issue.Type, Labels: issue.Labels,
+			Parent: issue.Parent, BlockedBy: issue.BlockedBy, Closed: issue.Closed, Reason: issue.Reason,
+			CreatedAt: issue.CreatedAt, UpdatedAt: issue.UpdatedAt, ClosedAt: issue.ClosedAt,
+		}
+		for _, c := range issue.Comments {
+			issues[i].Comments = append(issues[i].Comments, ticket.Comment{By: c.Author, At: c.CreatedAt.UTC(), Text: c.Body})
+		}
+	}
+	return importer.GitHub(issues)
 }
 
 // within finds a tracker's data from a path that names it or any folder on its
@@ -101,4 +132,12 @@ func readLines[T any](s *session, path string, read func(io.Reader, string) (T, 
 	}
 	defer file.Close()
 	return read(file, path)
+}
+
+// limitMemory is for commands that hold every ticket at once. Left to itself,
+// the collector would let the heap grow to twice that. It is a goal, not a cap.
+func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(235 << 20)
+	}
 }
