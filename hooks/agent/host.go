@@ -91,8 +91,12 @@ func rootOf(dir string) string {
 // open returns nil outside a repository. A hook's process lacks the markers of
 // the agent's shell, so the flow is told who acts.
 func (h Host) open(a *Adapter, dir string) (*gitflow.Flow, error) {
-	if rootOf(dir) == "" {
+	root := rootOf(dir)
+	if root == "" {
 		return nil, nil
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		dir = root // the command has yet to make it, or has just removed it
 	}
 	flow, err := h.Open(dir)
 	if fault.Is(err, git.NoRepository) {

@@ -141,7 +141,8 @@ func (a *Adapter) PlanVariable(root, assignment string) (userfile.Change, error)
 		}
 	}
 	setting := a.setting(key, value)
-	return userfile.Prepare(filepath.Join(folder, setting.path), setting.put)
+	target := file{path: filepath.Join(folder, setting.path), parts: []part{setting}}
+	return userfile.Prepare(target.path, target.put)
 }
 
 func (a *Adapter) userFolder() (string, error) {

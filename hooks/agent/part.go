@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 	"github.com/git-flowt/git-flowt/hooks/userfile"
@@ -72,6 +73,10 @@ func followLink(path string) string {
 }
 
 func (f *file) put(text []byte) (_ []byte, err error) {
+	// Our lines would ruin a file in UTF-16.
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, fault.New("encoding", "it is not UTF-8 text").Try("save it as UTF-8")
+	}
 	for _, p := range f.parts {
 		if text, err = p.put(text); err != nil {
 			return nil, err
