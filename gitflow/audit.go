@@ -1,11 +1,13 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-flowt/git-flowt/gitflow/generated"
 	"github.com/git-flowt/git-flowt/gitflow/git"
@@ -61,9 +63,15 @@ func (f *Flow) Audit(ctx context.Context, r AuditRequest) (Audit, error) {
 	if err := a.gather(commits); err != nil {
 		return Audit{}, err
 	}
-	for i := range a.Commits {
-		if err := a.judge(&a.Commits[i]); err != nil {
+	const batchSize = 250 // bounds the memory that the starts of their files take
+	for batch := range slices.Chunk(a.Commits, batchSize) {
+		if err := a.readAhead(batch); err != nil {
 			return Audit{}, err
+		}
+		for i := range batch {
+			if err := a.judge(&batch[i]); err != nil {
+				return Audit{}, err
+			}
 		}
 	}
 	return a.Audit, nil
@@ -88,6 +96,7 @@ type auditor struct {
 	marked   func() (map[string]bool, error)
 	tracked  func() ([]string, error)
 	touched  map[string][]string
+	heads    map[string][]byte // by blob
 	reported map[guard.Finding]bool
 	policies historicPolicies
 }
@@ -108,10 +117,15 @@ func (a *auditor) gather(commits []git.Commit) error {
 		roots[commit.Hash] = len(commit.Parents) == 0
 	}
 	wanted := slices.DeleteFunc(slices.Concat(hashes, reverted), func(hash string) bool { return roots[hash] })
-	if a.changes, err = a.Repo.Changes(a.ctx, unique(wanted)); err != nil {
+	var diffing errgroup.Group // it is a process of its own, so the tickets can be looked up meanwhile
+	diffing.Go(func() (err error) {
+		a.changes, err = a.Repo.Changes(a.ctx, unique(wanted))
+		return err
+	})
+	owners, err := a.ownersOf(a.ctx, commits)
+	if err := cmp.Or(diffing.Wait(), err); err != nil {
 		return err
 	}
-	owners, err := a.ownersOf(a.ctx, commits)
 	var all []git.FileChange
 	for _, commit := range commits {
 		a.Commits = append(a.Commits, AuditedCommit{Commit: commit, Files: a.changes[commit.Hash], Tickets: owners[commit.Hash]})
@@ -126,7 +140,7 @@ func (a *auditor) gather(commits []git.Commit) error {
 	})
 	a.touched, a.reported = map[string][]string{}, map[guard.Finding]bool{}
 	a.policies = newHistoricPolicies(a.Repo, a.Base, a.request.Policy)
-	return err
+	return nil
 }
 
 func unique(items []string) []string {
@@ -213,35 +227,3 @@ func (a *auditor) isRevert(commit *AuditedCommit) bool {
 	}
 	return !slices.ContainsFunc(commit.Files, func(c git.FileChange) bool { return !undone[c.Path] })
 }
-
-func (a *auditor) NoTicket() (message, hint string, err error) {
-	if named, _ := ticket.Named(a.current.Message); len(named) > 0 {
-		return fmt.Sprintf("the commit names ticket %s, which this clone does not have", named[0]), "git flowt sync", nil
-	}
-	return "the commit belongs to no ticket", fmt.Sprintf("git flowt link ID %.12s", a.current.Hash), nil
-}
-
-func (a *auditor) Marked() (map[string]bool, error) { return a.marked() }
-
-func (a *auditor) Tracked() ([]string, error) { return a.tracked() }
-
-// Touched adds the ticket's commits in the range to its paired ones: in CI they may differ.
-func (a *auditor) Touched(t *ticket.Ticket) ([]string, error) {
-	if paths, known := a.touched[t.ID]; known {
-		return paths, nil
-	}
-	var paths []string
-	var err error
-	if slices.ContainsFunc(t.Commits, func(c ticket.Commit) bool { return a.changes[c.Hash] == nil }) {
-		paths, err = a.objectFacts.Touched(t)
-	}
-	for _, commit := range a.Commits {
-		if slices.Contains(commit.Tickets, t) {
-			paths = append(paths, git.Paths(commit.Files...)...)
-		}
-	}
-	a.touched[t.ID] = paths
-	return paths, err
-}
-
-func (a *auditor) Prove(*policy.Policy, *policy.Generated) ([]guard.Finding, error) { return nil, nil }

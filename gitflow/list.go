@@ -141,7 +141,5 @@ func (f *Flow) History(ctx context.Context, name string) (*ticket.Ticket, []tick
 // taken for the whole truth.
 func (f *Flow) prepareRead(ctx context.Context) {
 	f.noticeSquashes(ctx)
-	if remote, err := f.Store.Remote(ctx); err == nil && remote.Name != "" && !remote.Fetched {
-		f.Warn("this clone has never fetched tickets from " + remote.Name + "; to get them: git flowt sync")
-	}
+	f.warnIfNeverFetched(ctx)
 }

@@ -55,9 +55,9 @@ func (f *Flow) recordArrival(ctx context.Context, w *writer, finds harvest, n ar
 			drops = append(drops, old.Hash)
 		}
 	}
-	// A commit that was replaced comes back only if that is undone, not because
-	// someone visits the old branch.
-	undone := len(drops) > 0 || finds.trunk || finds.linked
+	// A commit that was replaced comes back while the ticket's work is still on
+	// its branch, not because someone visits a branch that was merged.
+	undone := finds.trunk || finds.linked || slices.ContainsFunc(t.Commits, func(c ticket.Commit) bool { return c.Branch == finds.branch })
 	for _, commit := range n.commits {
 		if slices.Contains(t.Superseded, commit.Hash) && !undone {
 			continue
@@ -87,7 +87,7 @@ func subjectOnRecord(commit git.Commit) string {
 // line lacks. Elsewhere than on the old one's branch or the default branch, a
 // copy is a cherry-pick, and both count.
 func (f *Flow) replaced(ctx context.Context, old ticket.Commit, left departure, l line, n arrival) bool {
-	sameBranch := l.branch != "" && (old.Branch == l.branch || old.Branch == "" && !left.absent)
+	sameBranch := l.branch != "" && old.Branch == l.branch
 	// A commit that this clone never had may just not have been pulled yet.
 	if sameBranch && !left.absent {
 		return true
@@ -99,7 +99,7 @@ func (f *Flow) replaced(ctx context.Context, old ticket.Commit, left departure, 
 		switch {
 		case strings.Contains(commit.Message, "\ncommit "+old.Hash): // as `git merge --squash` lists them
 			return true
-		case !sameBranch && !l.trunk:
+		case !sameBranch && !l.trunk && old.Branch != "":
 			return false
 		case slices.ContainsFunc(n.ticket.Commits, isCopyOf):
 			return isCopyOf(old)

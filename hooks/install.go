@@ -107,10 +107,8 @@ func (p *Plan) Apply() error {
 			return err
 		}
 	}
-	for _, change := range p.Changes {
-		if err := change.Apply(); err != nil {
-			return err
-		}
+	if err := userfile.ApplyAll(p.Changes); err != nil {
+		return err
 	}
 	for _, path := range p.restore {
 		if err := bringBack(path); err != nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
-	"github.com/git-flowt/git-flowt/notes/index"
 )
 
 // batchSize bounds how many notes are in memory at once.
@@ -179,19 +178,6 @@ func distinct(ids []string) []string {
 		}
 	}
 	return kept
-}
-
-// index puts what a note now holds into the index.
-func (s *Store) index(ctx context.Context, key string, note []byte, mayExist bool) error {
-	if mayExist {
-		if err := s.db.Delete(ctx, key); err != nil {
-			return err
-		}
-	}
-	if t := ticket.Fold(key, note); t != nil {
-		return s.db.Insert(ctx, index.RowOf(t))
-	}
-	return nil
 }
 
 // Check looks the index over, and replaces one that is unsound.

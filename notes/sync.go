@@ -64,7 +64,11 @@ func (s *Store) Untrack(ctx context.Context) error {
 
 // Remote implements gitflow.Store.
 func (s *Store) Remote(ctx context.Context) (gitflow.RemoteState, error) {
-	now, err := s.readTips()
+	var now tips
+	err := s.read(ctx, func() error {
+		now = s.state.Tips
+		return nil
+	})
 	state := gitflow.RemoteState{Name: s.remoteName(), Empty: now == tips{}}
 	if err != nil || state.Name == "" {
 		return state, err
@@ -72,7 +76,7 @@ func (s *Store) Remote(ctx context.Context) (gitflow.RemoteState, error) {
 	// The refspec is only ever added after a fetch that worked.
 	state.Fetched = now[tracking] != "" || s.Tracks()
 	ours := slices.DeleteFunc(distinct(now[:tracking]), func(tip string) bool { return tip == now[tracking] })
-	if state.Pending = len(ours) > 0; state.Pending && now[tracking] != "" && (!s.state.Merged || s.state.Tips != now) {
+	if state.Pending = len(ours) > 0; state.Pending && now[tracking] != "" && !s.state.Merged {
 		unpublished, err := s.repo.Command("rev-list", "--max-count=1", "--stdin").Feed(append(ours, git.Not(now[tracking])...), "\n").Output(ctx)
 		state.Pending = unpublished != ""
 		return state, err

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -50,11 +51,8 @@ func (s *Store) update(ctx context.Context, decide func() (gitflow.Batch, error)
 					return err
 				}
 				notes, err := s.publish(ctx, batch)
-				published = err == nil
-				for key, note := range notes {
-					if err == nil {
-						err = s.index(ctx, key, note, true)
-					}
+				if published = err == nil; published {
+					err = s.indexAll(ctx, notes)
 				}
 				return err
 			})
@@ -103,6 +101,9 @@ func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]
 		changed := make(map[string][]byte, len(lines))
 		for key, added := range lines {
 			if note := ticket.Union(notes[key], added); len(note) > len(notes[key]) {
+				if bytes.Equal(note, added) {
+					note = added // a large import cannot afford a second copy
+				}
 				notes[key], changed[key] = note, note
 			}
 		}

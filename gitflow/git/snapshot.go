@@ -25,7 +25,11 @@ type Snapshot struct {
 // Snapshot hashes the tracked files and the untracked ones that include picks.
 func (r *Repo) Snapshot(ctx context.Context, include func(untracked string) bool) (snap Snapshot, err error) {
 	err = r.StageAside(ctx, include, func(aside *Repo, staged Snapshot) error {
-		snap = staged
+		if snap = staged; len(snap.Changed) == 0 && r.Head != "" {
+			trees, err := r.Resolve(r.Head + "^{tree}")
+			snap.Tree = trees[0]
+			return err
+		}
 		snap.Tree, err = aside.Run(ctx, "write-tree", "--missing-ok")
 		return err
 	})

@@ -39,7 +39,9 @@ func match(pattern, name string) bool {
 	if Within(strings.Trim(pattern, "/"), name) {
 		return true
 	}
-	if !hasWildcard(pattern) {
+	wildcard := strings.IndexAny(pattern, `*?[\`)
+	// Most names lack even the text before the first wildcard, which is quick to see.
+	if wildcard < 0 || !strings.Contains(name, strings.Trim(pattern[:wildcard], "/")) {
 		return false
 	}
 	glob, foldersOnly := toGlob(pattern)
@@ -51,8 +53,6 @@ func Within(dir, name string) bool {
 	rest, ok := strings.CutPrefix(name, dir)
 	return dir == "" || dir == "." || ok && (rest == "" || rest[0] == '/')
 }
-
-func hasWildcard(pattern string) bool { return strings.ContainsAny(pattern, `*?[\`) }
 
 // toGlob spells out what .gitignore leaves implied.
 func toGlob(pattern string) (glob string, foldersOnly bool) {

@@ -262,9 +262,14 @@ func Choose[T ~string](what string, value *T, allowed []T) error {
 	if slices.Contains(allowed, *value) {
 		return nil
 	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
-		names[i] = string(name)
+	return fault.Usage("unknown %s %q", what, *value).Try("use one of: %s", strings.Join(Names(allowed), ", "))
+}
+
+// Names spells out the values of a type.
+func Names[T ~string](values []T) []string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = string(value)
 	}
-	return fault.Usage("unknown %s %q", what, *value).Try("use one of: %s", strings.Join(names, ", "))
+	return names
 }

@@ -124,10 +124,8 @@ func apply(ctx context.Context, flow *gitflow.Flow, plan *hooks.Plan, changes []
 	if dryRun {
 		return result, nil
 	}
-	for _, change := range changes {
-		if err := change.Apply(); err != nil {
-			return result, err
-		}
+	if err := userfile.ApplyAll(changes); err != nil {
+		return result, err
 	}
 	if err := plan.Apply(); err != nil {
 		return result, err

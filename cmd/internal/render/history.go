@@ -63,7 +63,7 @@ func describe(e *ticket.Event) (deed, text string) {
 	case ticket.OpCreate:
 		return "filed it", ""
 	case ticket.OpSet:
-		return "changed it", ""
+		return "changed it", e.Text
 	case ticket.OpComment:
 		return "commented", e.Text
 	case ticket.OpClaim:

@@ -142,10 +142,7 @@ func (p *Printer) records(t *ticket.Ticket) {
 	p.team(t)
 	if card := t.Card; card != nil {
 		p.heading("Card", 1)
-		p.field("Problem", card.Problem)
-		p.field("Cause", card.Cause)
-		p.field("Decision", card.Decision)
-		p.field("Files", strings.Join(card.Files, ", "))
+		p.Card(card)
 	}
 	p.heading("Comments", len(t.Comments))
 	for _, comment := range t.Comments {
