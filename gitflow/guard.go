@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path"
 	"slices"
 
 	"github.com/git-flowt/git-flowt/gitflow/generated"
@@ -159,11 +160,13 @@ func (l *liveFacts) NoTicket() (message, hint string, err error) {
 }
 
 func (l *liveFacts) Marked() (map[string]bool, error) {
-	source := git.InIndex
+	paths, source := git.Paths(l.change.Files...), l.Repo.Head // which is quicker to read than a large index
 	if l.change.Moment == guard.Edit {
 		source = git.InWorkingTree
+	} else if slices.ContainsFunc(paths, func(name string) bool { return path.Base(name) == git.AttributesFile }) {
+		source = git.InIndex
 	}
-	return l.Repo.Attribute(l.ctx, generated.Attribute, source, git.Paths(l.change.Files...))
+	return l.Repo.Attribute(l.ctx, generated.Attribute, source, paths)
 }
 
 func (l *liveFacts) Heads(file git.FileChange) ([][]byte, error) {

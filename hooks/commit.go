@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow"
@@ -23,6 +24,7 @@ import (
 // call the repository's, among which ours then stand down.
 const (
 	folderVariable = "FLOWT_COMMIT"
+	rootVariable   = "FLOWT_COMMIT_IN"
 	ownPrefix      = "own-"
 	// --no-verify does not skip this hook.
 	prepareMessage = "prepare-commit-msg"
@@ -51,8 +53,15 @@ func (x *exchange) load(folder string) error {
 	return json.Unmarshal(encoded, x)
 }
 
-func insideOwnCommit(repo *git.Repo) bool {
-	return filepath.Dir(os.Getenv(folderVariable)) == filepath.Join(repo.GitDir, gitflow.StateDir)
+// StandsDown reports whether a commit of our own is under way in the current
+// folder, whose own hooks do this one's work.
+func StandsDown(hook string) bool {
+	if root := os.Getenv(rootVariable); root != "" && hook != PrePush && slices.Contains(Names, hook) {
+		here, _ := os.Stat(".")
+		there, _ := os.Stat(root)
+		return os.SameFile(here, there)
+	}
+	return false
 }
 
 // Committer makes guarded and stamped commits, with git's output going to the given streams.
@@ -78,7 +87,7 @@ func (c Committer) Commit(ctx context.Context, repo *git.Repo, order gitflow.Com
 	}
 
 	commit := git.Cmd{Dir: repo.Path(repo.Prefix), Args: append([]string{"-c", "core.hooksPath=" + folder, "commit"}, order.Args...), Stdin: c.Stdin}
-	commitErr := commit.With(folderVariable+"="+folder).Attach(ctx, c.Stdout, c.Stderr)
+	commitErr := commit.With(folderVariable+"="+folder, rootVariable+"="+repo.Root).Attach(ctx, c.Stdout, c.Stderr)
 	switch err := x.load(folder); {
 	case err != nil:
 		return nil, err

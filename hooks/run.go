@@ -52,9 +52,6 @@ func dispatch(ctx context.Context, flow *gitflow.Flow, call Call) error {
 	if step, ok := strings.CutPrefix(call.Name, ownPrefix); ok {
 		return runOwn(ctx, flow, step, call)
 	}
-	if insideOwnCommit(flow.Repo) {
-		return nil
-	}
 	switch call.Name {
 	case PreCommit:
 		findings, err := flow.GuardStaged(ctx, nil)

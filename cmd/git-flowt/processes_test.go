@@ -59,5 +59,5 @@ func TestProcessesDoNotGrowWithTheCommit(t *testing.T) {
 	commit(10_000, "1")
 	one := commit(1, "2")
 	same(t, "calls for 10,000 files", commit(10_000, "3"), one)
-	same(t, "calls for one file", len(one), 15)
+	same(t, "calls for one file", len(one), 14)
 }

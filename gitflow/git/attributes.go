@@ -1,6 +1,8 @@
 package git
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -8,37 +10,45 @@ import (
 	"slices"
 )
 
+// AttributesFile is what the files that give paths their attributes are called.
+const AttributesFile = ".gitattributes"
+
 // Sources of attributes, beside the id of a commit.
 const (
 	InWorkingTree = ""
-	InIndex       = ":"
+	InIndex       = ":0"
 )
 
 // Attribute returns, for each of the paths that sets it, whether a boolean
-// attribute is on. The .gitattributes files are read from source.
+// attribute is on. The attribute files are read from source.
 func (r *Repo) Attribute(ctx context.Context, name, source string, paths []string) (map[string]bool, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	check := r.Command("check-attr", "-z", "--stdin", name).Feed(paths, "\x00")
-	if source != InWorkingTree {
-		check.Args = append(check.Args, "--cached")
-	}
-	if source != InWorkingTree && source != InIndex {
-		// Before git 2.40 check-attr cannot read a commit, so it gets an index of just those files.
-		dir, err := os.MkdirTemp("", "flowt-attributes-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(dir)
-		index := "GIT_INDEX_FILE=" + filepath.Join(dir, "index")
-		if err := r.indexAttributeFiles(ctx, index, source, paths); err != nil {
-			return nil, err
-		}
-		check = check.With(index)
+	files := attributeFilesAbove(paths)
+	contents, err := r.readFrom(source, files)
+	private, _ := os.ReadFile(filepath.Join(r.CommonDir, "info", "attributes"))
+	// Most repositories never mention it, and are spared the call.
+	if err != nil || !slices.ContainsFunc(append(contents, private), func(text []byte) bool { return bytes.Contains(text, []byte(name)) }) {
+		return nil, err
 	}
 
-	fields, err := check.Records(ctx, "\x00")
+	// Before git 2.40 check-attr cannot read a commit, and it always reads the
+	// whole index. So it gets a folder that has only these files.
+	dir, err := os.MkdirTemp("", "flowt-attributes-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	for i, file := range files {
+		if contents[i] == nil || !filepath.IsLocal(file) {
+			continue
+		}
+		file = filepath.Join(dir, file)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, contents[i], 0o600)); err != nil {
+			return nil, err
+		}
+	}
+	fields, err := Cmd{Dir: dir, Args: []string{"check-attr", "-z", "--stdin", name}}.
+		With("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(dir, "no-index")).
+		Feed(paths, "\x00").Records(ctx, "\x00")
 	if err != nil {
 		return nil, err
 	}
@@ -51,25 +61,28 @@ func (r *Repo) Attribute(ctx context.Context, name, source string, paths []strin
 	return values, nil
 }
 
-func (r *Repo) indexAttributeFiles(ctx context.Context, index, commit string, paths []string) error {
-	var files, names []string
+func attributeFilesAbove(paths []string) []string {
+	var files []string
 	seen := map[string]bool{}
 	for _, dir := range paths {
 		for dir = path.Dir(dir); !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
-			file := path.Join(dir, ".gitattributes")
-			files, names = append(files, file), append(names, commit+":"+file)
+			files = append(files, path.Join(dir, AttributesFile))
 		}
 	}
-	blobs, err := r.Resolve(names...)
-	var entries []string
-	for i, blob := range blobs {
-		if blob != "" {
-			entries = append(entries, ModeFile+" "+blob+"\t"+files[i])
+	return files
+}
+
+// readFrom returns each file's content, or nil where source has no such file.
+func (r *Repo) readFrom(source string, files []string) ([][]byte, error) {
+	names, contents := make([]string, len(files)), make([][]byte, len(files))
+	for i, file := range files {
+		if names[i] = source + ":" + file; source == InWorkingTree {
+			contents[i], _ = os.ReadFile(r.Path(file))
 		}
 	}
-	if len(entries) > 0 {
-		_, err = r.Command("-c", "core.splitIndex=false", "update-index", "-z", "--index-info").With(index).Feed(entries, "\x00").Output(ctx)
+	if source == InWorkingTree {
+		return contents, nil
 	}
-	return err
+	return r.Read(names...)
 }

@@ -24,6 +24,9 @@ func runHook(s *session, args []string) error {
 	if hooks.AnswerProbe(args[0]) {
 		return exit(exitRefused) // so that the project's own hook does not go on
 	}
+	if hooks.StandsDown(args[0]) {
+		return nil
+	}
 	if err := s.open("."); fault.Is(err, git.NoRepository) {
 		return nil
 	} else if err != nil {
