@@ -20,7 +20,9 @@ type scenario struct {
 	less    step
 	targets []target
 	// flat asks for at most 1.5 times the time at 1,000 tickets, at any size.
-	flat   bool
+	flat bool
+	// linear asks for time that grows at most 1.5 times as fast as the size.
+	linear bool
 	memory int // the most it may hold, in MB; 0 for no target
 	// only, if set, is the one size at which it is timed.
 	only int
@@ -45,7 +47,8 @@ type result struct {
 const (
 	mostRounds  = 41
 	leastRounds = 3
-	budget      = 3 * time.Second // for each scenario and size, once the least is done
+	// budget is for each size of a scenario that has a target; the others get less.
+	budget = 2 * time.Second
 )
 
 // measure times the scenario and its yardsticks in turns, at every size, so
@@ -53,8 +56,15 @@ const (
 func measure(sc scenario, sites []*site) []result {
 	sites = slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return sc.only != 0 && s.size != sc.only })
 	samples := make([][][]time.Duration, len(sites)) // by site, then: G, the scenario, each target
-	began := time.Now()
-	for round := 0; round <= leastRounds || round <= mostRounds && time.Since(began) < budget*time.Duration(len(sites)); round++ {
+	allowed := budget * time.Duration(len(sites))
+	if len(sc.targets) == 0 && !sc.flat {
+		allowed /= 5
+	}
+	var began time.Time
+	for round := 0; round <= leastRounds || round <= mostRounds && time.Since(began) < allowed; round++ {
+		if round == leastRounds {
+			began = time.Now()
+		}
 		for i, s := range sites {
 			times := []time.Duration{net(s, oneGitCall, nil), net(s, sc.run, sc.less)}
 			for _, t := range sc.targets {

@@ -46,9 +46,13 @@ func (r *report) add(sc scenario, results []result) {
 		verdicts = append(verdicts, r.compare(t, i, results))
 	}
 	usual := slices.IndexFunc(results, func(r result) bool { return r.size == usualSize })
-	if largest := results[len(results)-1]; sc.flat && usual >= 0 && largest.size > usualSize {
+	if largest := results[len(results)-1]; usual >= 0 && largest.size > usualSize {
 		growth := ratio(largest.took, results[usual].took)
-		verdicts = append(verdicts, r.judge(growth <= 1.5, "grows %.2f× ≤ 1.5", growth))
+		if sc.flat {
+			verdicts = append(verdicts, r.judge(growth <= 1.5, "grows %.2f× ≤ 1.5", growth))
+		} else if sc.linear {
+			verdicts = append(verdicts, r.judge(growth <= 1.5*float64(largest.size)/usualSize, "linear"))
+		}
 	}
 	if sc.memory > 0 && peak > 0 {
 		verdicts = append(verdicts, r.judge(peak <= sc.memory, "≤ %d MB", sc.memory))

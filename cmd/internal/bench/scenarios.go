@@ -14,8 +14,9 @@ const (
 	bulk     = 300
 )
 
+// scenarios come in an order in which none spoils a later one's repository.
 func scenarios() []scenario {
-	return slices.Concat(reads(), writes(), gitHooks(), conditions(), bulkWork())
+	return slices.Concat(reads(), agentHooks(), writes(), gitHooks(), finishing(), mcpTools(), conditions(), bulkWork(), teamWork(), setUp())
 }
 
 func read(name string, run step, peers ...target) scenario {
@@ -26,111 +27,213 @@ func write(name string, run step, peers ...target) scenario {
 	return scenario{name: name, run: run, targets: append([]target{timesG(12)}, peers...), flat: true, memory: everyday}
 }
 
+// plain is a command with no target, named by its own words.
+func plain(words string, before ...string) scenario {
+	if len(before) > 0 {
+		return scenario{name: words, run: after(before[0], flowt(words))}
+	}
+	return scenario{name: words, run: flowt(words)}
+}
+
 func reads() []scenario {
+	list := backlog(50, "task list --plain")
 	return []scenario{
 		read("show", flowt("show TICKET"), backlog(50, "task view 500 --plain")),
-		read("list --limit 50", flowt("list --limit 50"), backlog(50, "task list --plain")),
-		read("next", flowt("next")),
-		read("status", flowt("status")),
-		{name: "log", run: flowt("log TICKET"), flat: true},
-		{name: "config", run: flowt("config"), flat: true},
-		{name: "version", run: flowt("version")},
-		{name: "guard PATH", run: flowt("guard FILE"), flat: true},
+		read("list --limit 50", flowt("list --limit 50"), list),
+		read("next", flowt("next"), list),
+		read("search", flowt("search WORD"), backlog(50, "search WORD --plain")),
+		read("status", flowt("status"), list),
+		read("brief", flowt("brief"), list),
+		read("push-check, pushed", flowt("push-check"), list),
+		plain("log TICKET"), plain("why FILE"), plain("guard FILE"), plain("digest --range main..work"),
+		plain("inbox"), plain("route upload"), plain("config"), plain("version"), plain("docs workflow"), plain("completion bash"),
+		{name: "runs list", run: withRuns(flowt("runs list --limit 20"))},
+		{name: "runs latest", run: withRuns(flowt("runs latest"))},
+		{name: "runs show", run: withRuns(flowt("runs show 1"))},
+		{name: "runs summary", run: withRuns(flowt("runs summary --range 24h"))},
+		{name: "runs prune", run: withRuns(flowt("runs prune --to 2001-01-01"))},
+		{name: "run", run: withRuns(flowt("run WORD"))},
 	}
 }
 
-// spare files a ticket for a scenario to use up.
-const spare = `git flowt edit spare --key "" >/dev/null 2>&1 || true; git flowt new WORD --key spare --kind chore --boundary .`
+func agentHooks() []scenario {
+	event := func(name, fields string) step {
+		return withRuns(reading(`{"session_id":"s","cwd":"HERE",`+fields+`}`, flowt("hook claude "+name)))
+	}
+	tool := func(name, input string) step { return event("pre-tool", `"tool_name":"`+name+`","tool_input":`+input) }
+	return []scenario{
+		read("agent hook: pre-tool, an edit", tool("Write", `{"file_path":"HERE/FILE"}`), node),
+		read("agent hook: pre-tool, a build", tool("Bash", `{"command":"cd src && go test ./... | tail"}`), node),
+		read("agent hook: pre-tool, a shell write", tool("Bash", `{"command":"sed -i s/a/b/ FILE"}`), node),
+		{name: "agent hook: pre-tool, denied", run: tool("Write", `{"file_path":"HERE/.flowt.toml"}`)},
+		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
+		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
+		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
+	}
+}
+
+// spare files a ticket for a scenario to use up, and backToWork makes the usual one active again.
+const (
+	spare      = `git flowt edit spare --key "" >/dev/null 2>&1 || true; git flowt new WORD --key spare --kind chore --boundary .`
+	spent      = spare + "; git flowt close spare --as cancelled"
+	backToWork = "git flowt start work"
+	// fresh is a ticket with one commit, as most are.
+	fresh = "git flowt close spare --as cancelled >/dev/null 2>&1 || true; " + spare + "; git flowt start spare; " + stage + "; git commit -qm WORD"
+)
 
 func writes() []scenario {
-	const back = "; git flowt start work"
+	const letGo = "git flowt release spare >/dev/null 2>&1 || true; "
 	return []scenario{
 		write("new", flowt("new WORD --body WORD"), backlog(30, "task create WORD --plain")),
 		write("comment", flowt("comment TICKET WORD"), backlog(30, "task edit 500 --append-notes WORD")),
 		write("edit", flowt("edit TICKET --title WORD"), backlog(30, "task edit 500 --title WORD")),
 		write("close --as cancelled", after(spare, flowt("close spare --as cancelled")), backlog(30, "task edit 501 --status Done")),
-		{name: "start", run: after(spare, flowt("start spare")), flat: true},
-		{name: "release", run: after(spare+"; git flowt start spare"+back, flowt("release spare")), flat: true},
-		{name: "plan", run: after(spare, flowt("plan spare --plan WORD")), flat: true},
-		{name: "approve", run: after(spare, flowt("approve spare")), flat: true},
-		{name: "link", run: after(spare, flowt("link spare HEAD")), flat: true},
-		{name: "waive", run: after(spare, flowt("waive boundary FILE --ticket spare --reason WORD")), flat: true},
+		plain("start spare", letGo+spare),
+		plain("release spare", letGo+spare+"; git flowt start spare"),
+		plain("reopen spare", letGo+spent),
+		plain("plan spare --plan WORD", letGo+spare),
+		plain("approve spare", spare),
+		plain("link spare HEAD", spare),
+		plain("waive boundary --ticket spare --reason WORD", spare),
+		plain("handoff spare --to backend --note WORD", spare),
+		plain("archive spare", spent),
 	}
 }
 
 func gitHooks() []scenario {
-	const active = "git flowt start work"
+	unhooked := commitWith("/dev/null")
 	return []scenario{
-		{
-			name: "added to git commit", run: given(active, after(stage, program("git commit -qm WORD"))), less: commitWith("/dev/null"),
-			targets: []target{lefthook}, flat: true,
-		},
-		{name: "git hook: pre-commit", run: given(active, after(stage, flowt("hook pre-commit")))},
+		{name: "added to git commit", run: given(backToWork, after(stage, program("git commit -qm WORD"))), less: unhooked, targets: []target{lefthook}},
+		{name: "added to git commit --amend", run: after(stage, program("git commit -q --amend --no-edit")), less: unhooked},
+		{name: "added by commit", run: after(stage, flowt("commit -qm WORD")), less: unhooked},
+		{name: "git hook: pre-commit", run: after(stage, flowt("hook pre-commit")), less: program("git diff-index --cached HEAD"), flat: true},
 		{name: "git hook: commit-msg", run: after("echo WORD >.git/MESSAGE", flowt("hook commit-msg .git/MESSAGE")), flat: true},
-		{name: "git hook: post-commit", run: after(stage+`; git -c core.hooksPath=/dev/null commit -qm "$(git log -1 --format=%B)"`, flowt("hook post-commit")), flat: true},
-		{name: "added to git commit --amend", run: after(stage, program("git commit -q --amend --no-edit")), less: commitWith("/dev/null")},
-		{name: "added by git flowt commit", run: after(stage, flowt("commit -qm WORD")), less: commitWith("/dev/null")},
-		{name: "git push, with tickets", run: after(stage+"; git commit -qm WORD", program("git push -q"))},
+		{
+			name: "git hook: post-commit", flat: true,
+			run: after(stage+`; git -c core.hooksPath=/dev/null commit -qm "$(git log -1 --format=%B)"`, flowt("hook post-commit")),
+		},
+		{name: "git push, with its hook and tickets", run: after(stage+"; git commit -qm WORD", program("git push -qf"))},
+	}
+}
+
+func finishing() []scenario {
+	gitsShare := program("git status --porcelain")
+	return []scenario{
+		{name: "verify", run: given(fresh, flowt("verify spare"))},
+		{name: "status with evidence, less git status", run: given(fresh+"; git flowt verify", flowt("status")), less: gitsShare},
+		{name: "review", run: flowt("review spare --role backend --verdict pass --note WORD")},
+		{name: "regen", run: flowt("regen -- true")},
+		{name: "close", run: after(fresh, flowt("close"))},
 	}
 }
 
 func conditions() []scenario {
-	var comments strings.Builder
-	for i := range 5000 {
-		fmt.Fprintf(&comments, `,{"author":"Bo","text":"Comment %d"}`, i)
-	}
 	long := func(next step) step {
 		return func(s *site) timed {
 			s.once("long", func() {
-				s.write("../long.jsonl", `{"id":"long-1","title":"Long","status":"open","comments":[`+comments.String()[1:]+"]}\n")
+				comments := make([]string, 5000)
+				for i := range comments {
+					comments[i] = `{"author":"Bo","text":"` + s.words(8) + `"}`
+				}
+				s.write("../long.jsonl", `{"id":"long-1","title":"Long","status":"open","comments":[`+strings.Join(comments, ",")+"]}\n")
 				s.shell("git flowt import --from beads ../long.jsonl")
 			})
 			return next(s)
 		}
 	}
-	const foreignWrite = `cp .git/flowt/index-*.db .git && git flowt comment TICKET WORD && mv .git/index-*.db .git/flowt`
+	const fetched = "git flowt -C ../colleague comment TICKET WORD && git flowt -C ../colleague sync && git fetch -q"
 	return []scenario{
 		read("show, right after a write", after("git flowt comment TICKET WORD", flowt("show TICKET"))),
-		{name: "show, index one write behind", run: after(foreignWrite, flowt("show TICKET"))},
+		{name: "search, right after a write", run: after("git flowt comment TICKET WORD", flowt("search WORD")), flat: true},
+		{name: "show, with the index one fetch behind", run: given(colleague, after(fetched, flowt("show TICKET"))), flat: true},
 		{name: "show, a ticket of 5,000 events", run: long(flowt("show long-1")), only: usualSize},
 		{name: "comment, a ticket of 5,000 events", run: long(flowt("comment long-1 WORD")), only: usualSize},
 		{name: "16 comments at once", run: script("for i in $(seq 16); do git-flowt comment TICKET $i & done; wait"), flat: true},
-		write("comment, all objects packed", given("git gc -q", flowt("comment TICKET WORD"))),
+		write("comment, after git gc", given("git gc -q", flowt("comment TICKET WORD"))),
 	}
 }
+
+const colleague = "git clone -q --no-checkout ../remote.git ../colleague && git flowt -C ../colleague sync"
 
 func bulkWork() []scenario {
 	const (
 		empty   = "rm -rf ../empty && git init -q ../empty"
 		stream  = empty + " && git flowt -C ../empty import --from beads ../tickets.jsonl && git -C ../empty fast-export refs/notes/flowt >../notes.stream"
-		colleag = "git clone -q --no-checkout ../remote.git ../colleague && git flowt -C ../colleague sync"
 		diverge = "git flowt -C ../colleague comment TICKET WORD && git flowt -C ../colleague sync && git flowt comment TICKET WORD"
-		// The bare commands move as much: one new commit each way, on a ref of their own.
-		bareDiverge = diverge + " && git push -qf --no-verify origin refs/flowt/remotes/origin/flowt:refs/notes/bare"
+		// The bare commands move as much, one new commit each way, through a ref of their own.
+		bareDiverge = "git flowt sync && git push -qf --no-verify origin refs/notes/flowt:refs/notes/bare && " + diverge
+		bareSync    = "git fetch -q --no-tags origin +refs/notes/flowt:refs/bare; git push -q --no-verify origin refs/notes/flowt:refs/notes/bare"
 	)
 	return []scenario{
 		{
-			name: "import", run: after(empty, flowt("-C ../empty import --from beads ../tickets.jsonl")), memory: bulk,
+			name: "sync, one change on each side", run: given(colleague, after("git flowt sync && "+diverge, flowt("sync"))),
+			targets: []target{{name: "fetch and push", limit: 1.5, run: after(bareDiverge, script(bareSync))}},
+		},
+		{
+			name: "audit, up to 1,000 commits", run: lastCommits("git-flowt audit %s || test $? = 1"),
+			targets: []target{{name: "git log --raw", limit: 4, run: lastCommits("git log --raw %s || false")}},
+		},
+		{
+			name: "import", run: after(empty, flowt("-C ../empty import --from beads ../tickets.jsonl")), memory: bulk, linear: true,
 			targets: []target{{name: "git fast-import", limit: 4, run: given(stream, after(empty, script("git -C ../empty fast-import --quiet <../notes.stream")))}},
 		},
 		{
-			name: "rebuilding the index", run: after("rm .git/flowt/index-*", flowt("show TICKET")), memory: bulk,
+			name: "show, with no index", run: after("rm .git/flowt/index-*", flowt("show TICKET")), memory: bulk, linear: true,
 			targets: []target{{name: "git's bulk read", limit: 5, run: script("git ls-tree -r --object-only refs/notes/flowt | git cat-file --batch")}},
 		},
-		{
-			name: "sync, one change on each side", run: given(colleag, after(diverge, flowt("sync"))), flat: true, memory: everyday,
-			targets: []target{{name: "fetch and push", limit: 1.5, run: given(colleag, after(bareDiverge, script(
-				"git fetch -q --no-tags origin +refs/notes/flowt:refs/bare; git push -q --no-verify origin refs/notes/flowt:refs/notes/bare")))}},
-		},
-		{name: "list --all --json", run: flowt("list --all --json"), memory: bulk},
-		{name: "export", run: flowt("export"), memory: bulk},
-		{
-			name: "audit of up to 1,000 commits", run: lastCommits(func(span string) step { return script("git-flowt audit " + span + " || test $? = 1") }),
-			targets: []target{{name: "git log --raw", limit: 4, run: lastCommits(func(span string) step { return script("git log --raw " + span + " || false") })}},
-		},
+		{name: "search, the first with a new index", run: after("rm .git/flowt/index-*; git flowt show TICKET", flowt("search WORD")), memory: bulk, linear: true},
+		{name: "list --all --json", run: flowt("list --all --json"), memory: bulk, linear: true},
+		{name: "export", run: flowt("export"), memory: bulk, linear: true},
+		{name: "board", run: flowt("board"), memory: bulk, linear: true},
+		{name: "board --html", run: flowt("board --html ../board.html"), memory: bulk, linear: true},
 	}
 }
 
-func lastCommits(of func(span string) step) step {
-	return func(s *site) timed { return of(fmt.Sprintf("main~%d..main", min(1000, s.size-1)))(s) }
+// lastCommits runs a line of shell on the range of the last 1,000 commits.
+func lastCommits(layout string) step {
+	return func(s *site) timed {
+		return script(fmt.Sprintf(layout, fmt.Sprintf("main~%d..main", min(1000, s.size-1))))(s)
+	}
+}
+
+func teamWork() []scenario {
+	const (
+		module = `mkdir -p ../large/bundles && printf 'name = "large"\nversion = "1.0.0"\n' >../large/module.toml
+			{ printf '[[stage]]\nname = "all"\n[[stage.activity]]\nid = "a0"\n'; for i in $(seq 999); do
+				printf '[[stage.activity]]\nid = "a%d"\ntitle = "Step %d"\nneeds = ["a%d"]\n' $i $i $((i / 2))
+			done; } >../large/bundles/large.toml
+			git flowt module add ../large && git flowt bundle apply feature-delivery --code shown`
+		fifty = `head -100 ../tickets.jsonl >../few.jsonl
+			for i in $(seq 50); do git init -q ../many/r$i && git flowt -C ../many/r$i import --from beads ../../few.jsonl; done
+			git flowt workspace scan ../many --apply`
+	)
+	all := []scenario{
+		{name: "bundle apply, 1,000 activities", run: given(module, flowt("bundle apply large --code NUMBER")), targets: []target{timesG(100)}},
+		{name: "bundle list", run: given(module, flowt("bundle list"))},
+		plain("bundle plan feature-delivery"), plain("bundle status shown"), plain("module list"),
+		plain("module remove large", "git flowt module add ../large"),
+		plain("module add ../large", "git flowt module remove large >/dev/null 2>&1 || true"),
+		{name: "next --all-workspaces, 50 repositories", run: given(fifty, flowt("next --all-workspaces")), targets: []target{timesG(100)}},
+		plain("workspace list"), plain("workspace scan ../many"), plain("workspace setup"),
+		plain("workspace remove r1", "git flowt workspace add ../many/r1"),
+		plain("workspace add ../many/r1", "git flowt workspace remove r1 >/dev/null 2>&1 || true"),
+	}
+	for i := range all {
+		all[i].only = usualSize
+	}
+	return all
+}
+
+func setUp() []scenario {
+	const installed = "git flowt init --agent claude"
+	all := []scenario{
+		plain("uninstall", installed), plain("init --agent claude", "git flowt uninstall"), plain("doctor"),
+		plain("adapter status"), plain("adapter env claude A=1"), plain("adapter remove claude", installed),
+		plain("adapter install claude", "git flowt adapter remove claude"), plain("drift check"), plain("drift sync"),
+		plain("skill list"), plain("skill remove grill", "git flowt skill add grill"), plain("skill add grill"), plain("skill expose"),
+	}
+	for i := range all {
+		all[i].only = usualSize
+	}
+	return all
 }

@@ -19,6 +19,7 @@ type site struct {
 	size   int
 	random *rand.Rand
 	made   map[string]bool
+	mcp    *server
 }
 
 const policy = `[[check]]
@@ -132,9 +133,9 @@ func (s *site) tickets(count int) string {
 	return lines.String()
 }
 
-// expand fills in a random ticket, word and file.
+// expand fills in a random ticket, number, word and file.
 func (s *site) expand(text string) string {
 	return strings.NewReplacer(
-		"TICKET", fmt.Sprint("t-", s.random.IntN(s.size)), "WORD", s.words(1), "FILE", s.path(s.random.IntN(s.size)), "HERE", s.dir,
+		"TICKET", fmt.Sprint("t-", s.random.IntN(s.size)), "NUMBER", fmt.Sprint("n", s.random.Uint32()), "WORD", s.words(1), "FILE", s.path(s.random.IntN(s.size)), "HERE", s.dir,
 	).Replace(text)
 }
