@@ -93,7 +93,7 @@ func (p *Pack) Store(ctx context.Context) error {
 		return err
 	}
 	// Git compresses loose objects itself, but keeps a pack as it comes.
-	p.encode(git.stdin, kept)
+	p.send(git.stdin, kept)
 	p.objects, p.added = nil, map[string]bool{}
 	return git.finish(ctx)
 }
@@ -101,9 +101,9 @@ func (p *Pack) Store(ctx context.Context) error {
 // worthCompressing is the size below which a blob hardly shrinks. Nor do trees, which are mostly hashes.
 const worthCompressing = 256
 
-// encode follows gitformat-pack(5), version 2, without deltas. It takes no
+// send follows gitformat-pack(5), version 2, without deltas. It takes no
 // notice of a write that fails: if git stops reading, its own error says why.
-func (p *Pack) encode(to io.Writer, compress bool) {
+func (p *Pack) send(to io.Writer, compress bool) {
 	sum := p.repo.hash.New()
 	pack := bufio.NewWriterSize(io.MultiWriter(to, sum), 64<<10)
 	_, _ = pack.Write(endian.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(p.objects))))
