@@ -42,6 +42,9 @@ type command struct {
 
 type action func(s *session, args []string) error
 
+// groups is their order.
+var groups = []string{groupEveryday, groupTickets, groupGuard, groupGitHub, groupAgents, groupTeams, groupMemory, groupSetUp}
+
 // Groups of commands in the help.
 const (
 	groupEveryday = "1. Every day"
@@ -57,7 +60,7 @@ const (
 func commands() []command {
 	return slices.Concat(
 		workCommands(), ticketCommands(), readCommands(), guardCommands(), githubCommands(), agentCommands(),
-		assistCommands(), teamCommands(), memoryCommands(), setUpCommands(), hookCommands(),
+		assistCommands(), teamCommands(), memoryCommands(), setUpCommands(), manualCommands(), hookCommands(),
 	)
 }
 
