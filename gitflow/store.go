@@ -13,6 +13,10 @@ const NotesRef = "refs/notes/flowt"
 // Store keeps tickets. Package notes keeps them in git notes.
 type Store interface {
 	Find(ctx context.Context, q Query) ([]*ticket.Ticket, error)
+	// Count returns how many tickets a query picks, whatever its limit.
+	Count(ctx context.Context, q Query) (int, error)
+	// Version is a text that changes whenever a ticket does.
+	Version() (string, error)
 	// Search is Find for the tickets that have every word of a text, best first.
 	Search(ctx context.Context, text string, q Query) ([]*ticket.Ticket, error)
 	// Notes returns the lines of the notes with the given keys.

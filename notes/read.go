@@ -3,7 +3,9 @@ package notes
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
@@ -47,6 +49,21 @@ func (s *Store) EachNote(ctx context.Context, visit func(key string, note []byte
 		return err
 	}
 	return s.eachNote("Reading tickets", found, func(v versions, note []byte) error { return visit(v.key, note) })
+}
+
+// Count implements gitflow.Store.
+func (s *Store) Count(ctx context.Context, q gitflow.Query) (count int, err error) {
+	err = s.read(ctx, func() error {
+		count, err = s.db.Count(ctx, q)
+		return err
+	})
+	return count, err
+}
+
+// Version implements gitflow.Store.
+func (s *Store) Version() (string, error) {
+	now, err := s.readTips()
+	return strings.Join(now[:], " "), err
 }
 
 // Keys implements gitflow.Store.

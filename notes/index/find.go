@@ -38,6 +38,20 @@ func (db *DB) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, erro
 	return db.tickets(ctx, "ticket t WHERE "+where+" ORDER BY "+orders[q.Order]+" LIMIT ?", q.Detail, append(args, limit)...)
 }
 
+// Count returns how many tickets a query picks, whatever its limit.
+func (db *DB) Count(ctx context.Context, q gitflow.Query) (int, error) {
+	query := "SELECT count(*) FROM ticket t"
+	where, args := conditions(q)
+	if where != everything { // without a condition SQLite need not visit the rows
+		query += " WHERE " + where
+	}
+	counts, err := db.numbers(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return int(counts[0]), nil
+}
+
 // tickets reads the rows of a FROM clause, which calls the ticket table t.
 func (db *DB) tickets(ctx context.Context, from string, detail bool, args ...any) (tickets []*ticket.Ticket, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) error {

@@ -28,6 +28,11 @@ func memoryCommands() []command {
 			example: "git flowt archive 7b20d5f PAY-12",
 		},
 		{
+			name: "board", group: groupMemory, define: defineBoard,
+			summary: "Draw the phases as columns, here or as a web page",
+			example: "git flowt board --serve",
+		},
+		{
 			name: "export", group: groupMemory, define: defineExport,
 			summary: "Write every ticket, with all its history, as JSON Lines",
 			example: "git flowt export > tickets.jsonl",
