@@ -35,7 +35,7 @@ type pullNode struct {
 
 func (n pullNode) pull(p place) (digest.Pull, error) {
 	// These go to git as revisions.
-	if !git.IsID(n.HeadRefOid) || !git.IsID(cmp.Or(n.BaseRefOid, n.HeadRefOid)) || !git.IsID(cmp.Or(n.MergeCommit.OID, n.HeadRefOid)) {
+	if !git.IsID(n.HeadRefOid) || !git.IsID(n.BaseRefOid) || !git.IsID(cmp.Or(n.MergeCommit.OID, n.HeadRefOid)) {
 		return digest.Pull{}, errBrokenOff()
 	}
 	end := func(r repositoryNode, branch, commit string) digest.End {

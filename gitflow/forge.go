@@ -18,6 +18,9 @@ type Forge interface {
 	Pulls(ctx context.Context, from Published, state digest.PullState) ([]digest.Pull, error)
 	// Commits lists the hashes of a pull request's commits.
 	Commits(ctx context.Context, pull digest.Pull) ([]string, error)
+	// Discussion returns a pull request with its threads, reviews and checks.
+	// The repository is OWNER/NAME, or "" for the clone's own.
+	Discussion(ctx context.Context, repository string, number int) (digest.Discussion, error)
 }
 
 // Published is where a local branch is pushed to, or would be.

@@ -103,8 +103,6 @@ func (g *GitHub) node(id any) any {
 		for _, p := range h.Pulls {
 			if id == h.pullURL(p) {
 				return h.pullNode(p)
-			} else if id == p.Head {
-				return p.commitNode()
 			}
 		}
 	}
@@ -192,7 +190,7 @@ func (h *Hosted) pullNode(p *Pull) object {
 	return object{
 		"__typename": "PullRequest", "id": url, "url": url, "number": p.Number, "title": p.Title, "state": cmp.Or(p.State, "OPEN"),
 		"isDraft": false, "mergeable": "MERGEABLE", "isCrossRepository": p.From != nil, "mergeCommit": orNull(p.Merge, object{"oid": p.Merge}),
-		"baseRefName": "main", "baseRefOid": p.Base, "repository": h.node(),
+		"baseRefName": "main", "baseRefOid": cmp.Or(p.Base, p.Head), "repository": h.node(),
 		"headRefName": p.Branch, "headRefOid": p.Head, "headRepository": cmp.Or(p.From, h).node(),
 		"comments":      comments(url, p.Comments),
 		"reviewThreads": connect(p.Threads, func(_ int, t *Thread) object { return t.node() }),
@@ -224,7 +222,7 @@ func (p *Pull) commitNode() object {
 			"checkSuite": object{"workflowRun": object{"event": "pull_request", "workflow": object{"name": c.Workflow}}},
 		}
 	})
-	return object{"__typename": "Commit", "oid": p.Head, "statusCheckRollup": orNull(len(p.Checks), object{"contexts": contexts})}
+	return object{"oid": p.Head, "statusCheckRollup": orNull(len(p.Checks), object{"contexts": contexts})}
 }
 
 func (t *Thread) node() object {

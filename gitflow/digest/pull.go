@@ -86,6 +86,7 @@ const (
 // Check is a check run or a commit status.
 type Check struct {
 	Name     string     `json:"name"`
+	Workflow string     `json:"workflow"`
 	State    CheckState `json:"state"`
 	Outcome  string     `json:"outcome"` // in the forge's own word, such as timed_out
 	Required bool       `json:"required"`
