@@ -68,7 +68,7 @@ func TestVersionRanges(t *testing.T) {
 		{"1.x.x || ^3", "1.7.0 3.1.0", "2.0.0"},
 		{"*", "0.0.1", ""},
 	} {
-		for _, version := range strings.Fields(c.inside + " " + c.outside) {
+		for version := range strings.FieldsSeq(c.inside + " " + c.outside) {
 			lacking := Set{{Name: "base", Version: version}}.Lacks(Requirements{"Base": c.versions})
 			if (lacking == "") != slices.Contains(strings.Fields(c.inside), version) {
 				t.Errorf("%s against %q: %q", version, c.versions, lacking)
