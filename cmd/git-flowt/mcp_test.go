@@ -164,6 +164,14 @@ func TestMCPServesWorktreesAndParallelCalls(t *testing.T) {
 	same(t, "the chore", c.ok("commit", `{"message":"Typo","paths":["a.txt"],"dir":"src","chore":true}`).Get("tickets.0.phase").Str, "closed")
 }
 
+func TestMCPDigestIsTheCommands(t *testing.T) {
+	h, _ := aheadOfPull(t)
+	c := dialMCP(t, h.dev)
+	same(t, "the pull request", c.ok("digest", `{}`).Raw, h.dev.Flowt("digest", "7", "--json"))
+	same(t, "a range", c.ok("digest", `{"range":"main..HEAD"}`).Raw, h.dev.Flowt("digest", "--range", "main..HEAD", "--json"))
+	c.call("usage", "digest", `{"pr":7,"range":"main..HEAD"}`)
+}
+
 func TestMCPToolListIsSmall(t *testing.T) {
 	_, repo := mcpProject(t)
 	list, err := dialMCP(t, repo).ListTools(t.Context(), nil)

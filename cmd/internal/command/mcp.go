@@ -7,8 +7,10 @@ import (
 
 	"github.com/git-flowt/git-flowt/cmd/internal/mcp"
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/digest"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/notes"
 )
 
 func mcpCommands() []command {
@@ -38,6 +40,9 @@ func serveMCP(s *session, _ []string) error {
 		Connect: func(ctx context.Context, dir string) (*gitflow.Flow, func(), error) {
 			flow, _, release, err := s.connect(ctx, dir)
 			return flow, release, err
+		},
+		Digest: func(ctx context.Context, flow *gitflow.Flow, request gitflow.DigestRequest) (*digest.Digest, error) {
+			return fetchDigest(ctx, flow, flow.Store.(*notes.Store), request)
 		},
 	}
 	if err := server.Serve(s.ctx); err != nil {

@@ -103,6 +103,16 @@ func why(ctx context.Context, flow *gitflow.Flow, in whyInput) (any, error) {
 	return render.WhyOf(reasons), err
 }
 
+type digestInput struct {
+	Pull  int    `json:"pr"`
+	Range string `json:"range"`
+	All   bool   `json:"all"`
+}
+
+func (s *Server) digest(ctx context.Context, flow *gitflow.Flow, in digestInput) (any, error) {
+	return s.Digest(ctx, flow, gitflow.DigestRequest{Pull: in.Pull, Range: in.Range, All: in.All})
+}
+
 type guardInput struct {
 	Paths []string `json:"paths"`
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
 	"github.com/git-flowt/git-flowt/gitflow"
+	"github.com/git-flowt/git-flowt/gitflow/digest"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/guard"
 	"github.com/git-flowt/git-flowt/gitflow/runs"
@@ -33,6 +34,8 @@ type Server struct {
 	Connect func(ctx context.Context, dir string) (flow *gitflow.Flow, release func(), err error)
 	// GuardEdits judges each path in the worktree that contains it.
 	GuardEdits func(ctx context.Context, flow *gitflow.Flow, paths, only []string) (guard.Findings, error)
+	// Digest asks GitHub, unless the request is for a range.
+	Digest func(ctx context.Context, flow *gitflow.Flow, request gitflow.DigestRequest) (*digest.Digest, error)
 
 	// writing is held by each call that changes something, as a worktree has one index and one HEAD.
 	writing sync.Mutex

@@ -23,6 +23,10 @@ func (s *Server) tools() []tool {
 			commands: []command{does("guard", s.guard)},
 		},
 		{
+			name: "digest", purpose: "A pull request's threads, checks and tickets, or a range A..B's.", readOnly: true,
+			commands: []command{does("digest", s.digest)},
+		},
+		{
 			name:    "ticket",
 			purpose: "File or change a ticket; start claims id, or files title and claims it. Work needs boundary (paths), contract, plan; a bug, analysis. kind: feature|bug|chore. risk: low|medium|high.",
 			commands: []command{
