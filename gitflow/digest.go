@@ -131,13 +131,17 @@ func (f *Flow) pullOfBranch(ctx context.Context, forge Forge) (digest.Pull, erro
 }
 
 // fetchTickets brings a pull request's tickets up to date. A range is read
-// offline, unless the clone has never seen the tickets.
+// offline, unless the clone has no tickets and has never asked for any.
 func (f *Flow) fetchTickets(ctx context.Context, d *digest.Digest) error {
-	remote, err := f.Store.Remote(ctx)
-	if err != nil || remote.Name == "" || d.Pull == nil && remote.Fetched {
+	switch remote, err := f.Store.Remote(ctx); {
+	case err != nil || remote.Name == "":
 		return err
+	case d.Pull != nil, remote.Empty && !remote.Fetched:
+		return f.Store.Fetch(ctx)
+	case !remote.Fetched:
+		f.Warn("this clone has never fetched tickets; to get them: git flowt sync")
 	}
-	return f.Store.Fetch(ctx)
+	return nil
 }
 
 // fetchHistory gets the commits of a pull request, and reports whether both

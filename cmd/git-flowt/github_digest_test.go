@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -247,9 +246,14 @@ func TestDigestIsNeverFalselyClear(t *testing.T) {
 }
 
 func TestDigestGivesUpOnAHang(t *testing.T) {
-	h, _ := aheadOfPull(t)
-	h.fail(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	mustSay(t, wantDigest(t, h.dev, 2, "7", nil).Stdout, "did not answer within")
+	h := &hub{World: testrepo.New(t), github: testrepo.NewGitHub(t)}
+	h.fail(hang)
+	repo, done := h.Init("repo").With(h.github.Env...).With("GH_REPO=acme/app"), make(chan testrepo.Result)
+	go func() { done <- repo.TryFlowt("digest", "7") }()
+	t.Parallel() // only now, so that the wait passes while other tests run
+	if result := <-done; result.Code != 2 || !strings.Contains(result.Stderr, "did not answer within") {
+		t.Errorf("%+v", result)
+	}
 }
 
 func TestDigestInShallowAndPartialClones(t *testing.T) {

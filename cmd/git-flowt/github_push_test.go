@@ -188,6 +188,8 @@ var outages = map[string]http.HandlerFunc{
 	"breaks off": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"data":{}}`) },
 }
 
+func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
 // fail makes the stand-in answer some operations, or all, with a handler.
 func (h *hub) fail(handler http.HandlerFunc, operations ...string) {
 	h.github.Intercept = func(w http.ResponseWriter, r *http.Request, operation string) bool {
@@ -207,8 +209,15 @@ func TestPushCheckWhenGitHubCannotBeAsked(t *testing.T) {
 		h.fail(outage)
 		mustSay(t, wantPush(t, h.dev, unknown), told)
 	}
-	h.fail(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	h.fail(hang)
 	mustSay(t, wantPush(t, h.dev, unknown), "within 3s")
+
+	// Only gh can read its keyring, which may be waiting for a password.
+	h.github.Intercept = nil
+	h.At("").Write(testrepo.Files{"gh": "#!/bin/sh\nsleep $WAIT\necho " + testrepo.GitHubToken + "\n"})
+	keyring := h.dev.With("GH_TOKEN=", "GH_PATH="+h.At("gh").Dir)
+	wantPush(t, keyring.With("WAIT=0"), pushState{"unpushed", 7, 1, 0})
+	mustSay(t, wantPush(t, keyring.With("WAIT=5"), unknown), "within 3s")
 }
 
 func TestEnterpriseTokensGoOnlyToKnownHosts(t *testing.T) {

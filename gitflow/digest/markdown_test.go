@@ -68,10 +68,11 @@ func TestTextStaysText(t *testing.T) {
 		"@all a@b.co www.a.co http://a.co ftp://a.co mailto:a@b.co :smile:"), " ", " ", "\n", "\n", "\n\n", "\t", "    ")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
-		var text string
-		for range 1 + random.IntN(7) {
-			text += pieces[random.IntN(len(pieces))]
+		chosen := make([]string, 1+random.IntN(7))
+		for i := range chosen {
+			chosen[i] = pieces[random.IntN(len(pieces))]
 		}
+		text := strings.Join(chosen, "")
 		if strings.TrimSpace(text) == "" {
 			continue
 		}

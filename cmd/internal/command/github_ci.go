@@ -28,7 +28,7 @@ permissions:
   pull-requests: write
   statuses: read
 concurrency:
-  group: flowt-${{ github.event.pull_request.number }}
+  group: flowt-${{ github.event_name }}-${{ github.event.pull_request.number }}
 jobs:
   digest:
     runs-on: ubuntu-latest

@@ -6,17 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"os"
-	"time"
-
-	"github.com/cli/go-gh/v2/pkg/term"
 
 	"github.com/git-flowt/git-flowt/ghclient"
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/digest"
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/hooks/agent"
 )
 
 // checkPush is the push-check of every Stop hook.
@@ -77,26 +73,12 @@ func (s *session) judgeStop() (gitflow.PushCheck, error) {
 	return checkPush(s.ctx, s.flow, gitflow.Stop{Conversation: payload.Session, HookActive: payload.HookActive}), nil
 }
 
-// readStop waits only briefly, since a script may leave its input open and silent.
 func (s *session) readStop() (payload stopPayload, err error) {
-	const limit, wait = 32 << 20, time.Second
-	if term.IsTerminal(os.Stdin) {
-		return payload, nil
-	}
-	var raw json.RawMessage
-	decoded := make(chan error, 1)
-	go func() { decoded <- json.NewDecoder(io.LimitReader(os.Stdin, limit)).Decode(&raw) }()
-	select {
-	case err = <-decoded:
-	case <-time.After(wait):
-		return payload, nil
-	}
-	if errors.Is(err, io.EOF) {
-		return payload, nil
+	raw, err := agent.ReadPayload(s.stdin)
+	if raw == nil {
+		return payload, err
 	}
 	s.stdin = bytes.NewReader(raw) // for a development build that takes over
-	if err := cmp.Or(err, json.Unmarshal(raw, &payload)); err != nil {
-		return payload, fault.New("payload", "the Stop payload is not a JSON object of at most 32 MiB: %v", err)
-	}
-	return payload, nil
+	err = json.Unmarshal(raw, &payload)
+	return payload, err
 }
