@@ -93,12 +93,15 @@ type auditor struct {
 	current *AuditedCommit
 
 	changes  map[string][]git.FileChange // also of the commits that were reverted
+	reverted []string
+	likely   string // the ticket that a stray commit was probably meant for
 	marked   func() (map[string]bool, error)
 	tracked  func() ([]string, error)
 	touched  map[string][]string
 	heads    map[string][]byte // by blob
 	reported map[guard.Finding]bool
 	policies historicPolicies
+	loose    ticket.Regenerations
 }
 
 func (a *auditor) gather(commits []git.Commit) error {
@@ -111,6 +114,7 @@ func (a *auditor) gather(commits []git.Commit) error {
 	if err != nil {
 		return err
 	}
+	a.reverted = reverted
 	// A root commit passes, and at the edge of a shallow clone would list every file.
 	roots := map[string]bool{}
 	for _, commit := range commits {
@@ -139,7 +143,8 @@ func (a *auditor) gather(commits []git.Commit) error {
 		return a.Repo.Command("ls-tree", "-r", "-z", "--name-only", a.Tip).Records(a.ctx, "\x00")
 	})
 	a.touched, a.reported = map[string][]string{}, map[guard.Finding]bool{}
-	a.policies = newHistoricPolicies(a.Repo, a.Base, a.request.Policy)
+	a.policies = newHistoricPolicies(a.Flow, span{a.Base, a.Tip}, a.request.Policy)
+	a.loose = a.looseRegenerations()
 	return nil
 }
 
@@ -187,7 +192,8 @@ func (a *auditor) judge(commit *AuditedCommit) error {
 	a.current = commit
 	findings, err := guard.Judge(guard.Change{
 		Moment: guard.History, Files: commit.Files, Policies: a.policies.at(commit.Hash), Facts: a,
-		Commit: commit.Hash, Author: commit.Author.Name, Tickets: commit.Tickets, Only: a.request.Only, Folder: a.Repo.Prefix,
+		Commit: commit.Hash, Author: commit.Author.Name, Tickets: commit.Tickets, Regenerations: a.loose,
+		Only: a.request.Only, Folder: a.Repo.Prefix,
 	})
 	for _, finding := range findings {
 		// What is said of a whole ticket is said once.
@@ -203,10 +209,11 @@ func (a *auditor) judge(commit *AuditedCommit) error {
 	return err
 }
 
+// revertedBy returns the hashes, whole or shortened, that a message says it reverts.
 func revertedBy(commit git.Commit) []string {
 	var hashes []string
 	for _, rest := range strings.Split(commit.Message, "This reverts commit ")[1:] {
-		if hash := rest[:min(len(rest), len(commit.Hash))]; git.IsID(hash) {
+		if hash := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789abcdef")); len(hash) >= ticket.ShortLength {
 			hashes = append(hashes, hash)
 		}
 	}
@@ -214,14 +221,18 @@ func revertedBy(commit git.Commit) []string {
 }
 
 // isRevert takes a message's word for it only where the commit keeps to the
-// files of what it reverts. Those of a merge are not listed.
+// files of what it reverts, if those can be known. A merge's are not listed,
+// and a rebase may have done away with the commit.
 func (a *auditor) isRevert(commit *AuditedCommit) bool {
 	undone := map[string]bool{}
-	for _, hash := range revertedBy(commit.Commit) {
-		if strings.Contains(commit.Message, hash+", reversing") {
-			return true
+	for _, named := range revertedBy(commit.Commit) {
+		i := slices.IndexFunc(a.reverted, func(hash string) bool { return strings.HasPrefix(hash, named) })
+		if i < 0 && strings.HasPrefix(commit.Message, "Re") || strings.Contains(commit.Message, ", reversing\nchanges made to ") {
+			return true // "Revert" or "Reapply"
+		} else if i < 0 {
+			continue
 		}
-		for _, change := range a.changes[hash] {
+		for _, change := range a.changes[a.reverted[i]] {
 			undone[change.Path] = true
 		}
 	}

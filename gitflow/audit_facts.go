@@ -18,7 +18,13 @@ func (a *auditor) NoTicket() (message, hint string, err error) {
 	if named, _ := ticket.Named(a.current.Message); len(named) > 0 {
 		return fmt.Sprintf("the commit names ticket %s, which this clone does not have", named[0]), "git flowt sync", nil
 	}
-	return "the commit belongs to no ticket", fmt.Sprintf("git flowt link ID %.12s", a.current.Hash), nil
+	if a.likely == "" {
+		a.likely = "ID"
+		if t, err := a.resolveOrLastClosed(a.ctx, ""); err == nil {
+			a.likely = t.Short
+		}
+	}
+	return "the commit belongs to no ticket", fmt.Sprintf("git flowt link %s %.12s", a.likely, a.current.Hash), nil
 }
 
 // readAhead reads in one request what the guard would ask for file by file: the

@@ -117,6 +117,9 @@ func (c *closing) prepare(ctx context.Context) error {
 	} else if t.Finished() {
 		return alreadyClosed(t)
 	}
+	if t, err = c.withoutAbandoned(ctx, t); err != nil {
+		return err
+	}
 	c.Ticket = t.ID
 	if c.project, err = c.PolicyOf(t); err != nil {
 		return err
@@ -129,9 +132,9 @@ func (c *closing) prepare(ctx context.Context) error {
 		return err
 	}
 
-	missing, err := unproven(c.project, t, c.work)
+	missing, err := c.unproven(t, c.work)
 	if err == nil && len(missing) > 0 {
-		err = c.runChecks(ctx, t, c.work, runsOf(c.project, missing), nil)
+		err = c.runChecks(ctx, t, c.work, missing, nil)
 	}
 	if err != nil || c.Message == nil {
 		return err
@@ -144,7 +147,7 @@ func (c *closing) commitStaged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if gate, err := evidenceGate(c.project, t, c.work); gate != nil || err != nil {
+	if gate, err := c.evidenceGate(t, c.work); gate != nil || err != nil {
 		return firstOf(err, gate)
 	}
 	if _, err := c.commit(ctx, CommitOrder{Args: []string{"--message", *c.Message}, Closes: true}); err != nil {
@@ -170,17 +173,17 @@ func (c *closing) gates(ctx context.Context, t *ticket.Ticket, final bool) error
 	if c.needsNoWork(t) && !c.here(t) {
 		return promises.Err()
 	}
-	if gate := executeGate(c.project, t); gate != nil && !c.needsNoWork(t) {
-		return gate
+	if err := c.requireWorkable(t); err != nil && !c.needsNoWork(t) {
+		return err
 	}
 	gates, err := c.commitGates(ctx, t)
 	if err != nil || c.needsNoWork(t) {
 		return cmp.Or(err, append(gates, promises...).Err())
 	}
-	changes, err := c.changeGates(c.project, t, c.work, true)
+	changes, err := c.changeGates(c.project, t, c.work)
 	if gates = slices.Concat(gates, promises, changes); err == nil && final {
 		var gate *fault.Error
-		gate, err = evidenceGate(c.project, t, c.work)
+		gate, err = c.evidenceGate(t, c.work)
 		gates.add(gate)
 	}
 	return cmp.Or(err, gates.Err())
@@ -208,7 +211,7 @@ func (c *closing) commitGates(ctx context.Context, t *ticket.Ticket) (Gates, err
 		return gates, err
 	}
 	if !c.needsNoWork(t) {
-		gates.add(noCommitGate(t))
+		gates.add(c.noCommitGate(t, "git commit, or if it needs none: git flowt close "+t.Short+` --as done --reason "WHY"`))
 	}
 	return gates, nil
 }

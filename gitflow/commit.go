@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Committed struct {
 
 // CommitStaged runs `git commit` with the guard, the trailer and the pairing.
 func (f *Flow) CommitStaged(ctx context.Context, order CommitOrder) (Committed, error) {
+	if order.Chore && slices.Contains(order.Args, "--amend") {
+		return Committed{}, fault.Usage("a chore is a commit of its own, so it cannot amend one")
+	}
 	before := f.Repo.Head
 	chore, err := f.commit(ctx, order)
 	if err != nil || f.Repo.Head == before {
@@ -63,7 +67,15 @@ func (f *Flow) commit(ctx context.Context, order CommitOrder) (*Chore, error) {
 		return nil, err
 	}
 	if chore != nil {
-		err := f.write(ctx, func(w *writer) error { return f.claim(ctx, w, w.adopt(chore), f.Repo.Branch, false) })
+		err := f.write(ctx, func(w *writer) error {
+			t := w.adopt(chore)
+			for _, record := range f.looseRegenerations() {
+				if pattern.Set(t.Boundary).MatchAny(slices.Collect(maps.Keys(record.Blobs))) {
+					w.record(t, &ticket.Event{Op: ticket.OpRegen, Regen: &record})
+				}
+			}
+			return f.claim(ctx, w, t, f.Repo.Branch, false)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -98,116 +110,24 @@ func (f *Flow) GuardChore(ctx context.Context, message string) (*Chore, guard.Fi
 		fields.AddBoundary = append(fields.AddBoundary, pattern.Literal(path))
 	}
 	chore := f.stamp(&ticket.Event{Op: ticket.OpCreate, Fields: &fields}, 0)
-	findings, err := f.guardStaged(ctx, staged, f.draft(chore), nil)
+	change, err := f.changeOf(ctx, guard.Commit, staged)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A chore is no way round the gates of the ticket that the work belongs to.
+	change.Tickets = slices.DeleteFunc(change.Tickets, func(t *ticket.Ticket) bool {
+		return f.Agent == "" || !pattern.Set(t.Boundary).MatchAny(paths)
+	})
+	draft := f.draft(chore)
+	change.Tickets = append([]*ticket.Ticket{draft}, change.Tickets...)
+	findings, err := f.judgeCommit(ctx, change, nil)
 	for i, finding := range findings {
-		// Those hints would name a ticket that does not exist.
-		if finding.Rule == guard.RulePhase || finding.Rule == guard.RuleProtected {
-			findings[i].Hint = fmt.Sprintf("git flowt start %s --kind chore --boundary %s", usertext.Quote(*fields.Title), f.typed(paths[:1]))
+		// The usual hints would name a ticket that does not exist.
+		if finding.Rule == guard.RuleProtected {
+			findings[i].Hint = "git switch -c chore" + slug(draft.Title) + ", then commit again"
+		} else if strings.Contains(finding.Hint, draft.Short) {
+			findings[i].Hint = fmt.Sprintf("git flowt start %s --kind chore --boundary %s", usertext.Quote(draft.Title), f.typed(paths[:1]))
 		}
 	}
 	return chore, findings, err
-}
-
-// Trailers returns the trailer lines that a commit with this message lacks.
-func (f *Flow) Trailers(ctx context.Context, message string, order CommitOrder, chore *Chore) ([]string, error) {
-	if replaying, err := f.Repo.Replaying(); replaying || err != nil {
-		return nil, err
-	}
-	named, closed := ticket.Named(message)
-	var ids []string
-	var err error
-	switch {
-	case chore != nil:
-		ids = []string{f.draft(chore).ID}
-	case order.Closes:
-		ids, err = f.activeIDs(ctx)
-	case len(named) == 0:
-		ids, err = f.owners(ctx, message)
-	}
-	var trailers []string
-	for _, id := range ids {
-		if !slices.Contains(named, id) {
-			trailers = append(trailers, ticket.TicketTrailer+": "+id)
-		}
-		if (order.Closes || chore != nil) && !slices.Contains(closed, id) {
-			trailers = append(trailers, ticket.ClosesTrailer+": "+id)
-		}
-	}
-	return trailers, err
-}
-
-// owners returns the tickets of a commit whose message names none: those of
-// the commit that it mends or rewords, or else the active one.
-func (f *Flow) owners(ctx context.Context, message string) ([]string, error) {
-	original, err := f.mended(ctx, message)
-	if original == nil && err == nil {
-		original, err = f.reworded(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if original != nil {
-		ids, _ := ticket.Named(original.Message)
-		paired, err := f.Store.Find(ctx, Query{Commits: []string{original.Hash}})
-		for _, t := range paired {
-			if !slices.Contains(ids, t.ID) {
-				ids = append(ids, t.ID)
-			}
-		}
-		if len(ids) > 0 || err != nil {
-			return ids, err
-		}
-	}
-	return f.activeIDs(ctx)
-}
-
-func (f *Flow) activeIDs(ctx context.Context) ([]string, error) {
-	t, err := f.Active(ctx)
-	if t == nil {
-		return nil, err
-	}
-	return []string{t.ID}, nil
-}
-
-// mended returns the target of a fixup!, squash! or amend! commit, or nil.
-func (f *Flow) mended(ctx context.Context, message string) (*git.Commit, error) {
-	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	target := subject
-	for {
-		word, rest, _ := strings.Cut(target, "! ")
-		if rest == "" || word != "fixup" && word != "squash" && word != "amend" {
-			break
-		}
-		target = rest
-	}
-	if target == subject || f.Repo.Head == "" {
-		return nil, nil
-	}
-	const reach = "--max-count=1000" // further back than anyone rebases
-	recent, err := f.Repo.Log(ctx, []string{f.Repo.Head}, reach)
-	for _, matches := range []func(git.Commit) bool{
-		func(c git.Commit) bool { return c.Subject() == target },
-		func(c git.Commit) bool {
-			return strings.HasPrefix(c.Hash, target) || strings.HasPrefix(c.Subject(), target)
-		},
-	} {
-		if i := slices.IndexFunc(recent, matches); i >= 0 {
-			return &recent[i], nil
-		}
-	}
-	return nil, err
-}
-
-// reworded returns HEAD if the commit being made only gives it a new message.
-// A hook can tell that by an author date that is HEAD's, with nothing staged.
-func (f *Flow) reworded(ctx context.Context) (*git.Commit, error) {
-	objects, err := f.Repo.Read(f.Repo.Head)
-	if err != nil || !strings.Contains(string(objects[0]), "\nauthor "+f.Repo.Config.Get("GIT_AUTHOR_IDENT")+"\n") {
-		return nil, err
-	}
-	if staged, err := f.Repo.Staged(ctx); len(staged) > 0 || err != nil {
-		return nil, err
-	}
-	_, message, _ := strings.Cut(string(objects[0]), "\n\n")
-	return &git.Commit{Hash: f.Repo.Head, Message: message}, nil
 }

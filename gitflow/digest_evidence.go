@@ -6,13 +6,12 @@ import (
 
 	"github.com/git-flowt/git-flowt/gitflow/digest"
 	"github.com/git-flowt/git-flowt/gitflow/git"
-	"github.com/git-flowt/git-flowt/gitflow/policy"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
 // evidence compares each run on record with the ticket's last commit, and adds
 // the due checks that have none.
-func (g *digester) evidence(ctx context.Context, t *ticket.Ticket, due []policy.Check, last git.Commit) ([]digest.Evidence, error) {
+func (g *digester) evidence(ctx context.Context, t *ticket.Ticket, due []checkRun, last git.Commit) ([]digest.Evidence, error) {
 	states := map[string]digest.Freshness{}
 	// A run on a later commit, such as a merge of the base branch, covers the last one too.
 	after := map[string]bool{last.Hash: true}
@@ -33,7 +32,7 @@ func (g *digester) evidence(ctx context.Context, t *ticket.Ticket, due []policy.
 			}
 		}
 		entry := digest.Evidence{Evidence: run, State: states[run.Tree]}
-		if i := slices.IndexFunc(due, func(check policy.Check) bool { return check.Name == run.Check }); i >= 0 {
+		if i := slices.IndexFunc(due, func(check checkRun) bool { return check.Name == run.Check }); i >= 0 {
 			if entry.Due = true; due[i].Run != run.Command {
 				entry.State = digest.Stale
 			}

@@ -48,7 +48,7 @@ func (f *Flow) digestCommits(ctx context.Context, d *digest.Digest) error {
 			}
 		}
 	}
-	g := digester{Flow: f, audit: audit, policies: newHistoricPolicies(f.Repo, audit.Base, nil).at(audit.Tip)}
+	g := digester{Flow: f, audit: audit, policies: newHistoricPolicies(f, span{audit.Base, audit.Tip}, nil).at(audit.Tip)}
 	if err := cmp.Or(g.findGenerated(ctx, netChanges(all)), g.readHistories(ctx, tickets), f.Describe(ctx, tickets...)); err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func (g *digester) ticket(ctx context.Context, t *ticket.Ticket) (digest.Ticket,
 	for _, gate := range signOffGates(roles, t, files) {
 		entry.Owed = append(entry.Owed, gate.Message)
 	}
-	due, err := dueChecks(project, t, &work{touched: func() (touched, error) { return files, nil }})
+	due, err := dueChecks(g.policies, t, &work{touched: func() (touched, error) { return files, nil }})
 	if err == nil {
 		entry.Evidence, err = g.evidence(ctx, t, due, last)
 	}

@@ -134,7 +134,7 @@ func (f *Flow) refuseCycle(ctx context.Context, t *ticket.Ticket, fields *ticket
 					path = append(path, at)
 				}
 				slices.Reverse(path)
-				return fault.Refuse("cycle", "that would make a cycle: %s waits for %s", self, strings.Join(path, ", which waits for ")).
+				return fault.Refuse("cycle", "there can be no cycle: %s waits for %s", self, strings.Join(path, ", which waits for ")).
 					Try("git flowt edit ID --unblock ID")
 			}
 			if _, seen := waiter[next]; !seen {

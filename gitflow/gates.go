@@ -36,33 +36,39 @@ func (g *Gates) add(gate *fault.Error) {
 	}
 }
 
-// executeGate returns what keeps a ticket from being worked on, if anything.
-func executeGate(project *policy.Policy, t *ticket.Ticket) *fault.Error {
+// requireWorkable refuses a ticket that cannot be worked on yet.
+func (f *Flow) requireWorkable(t *ticket.Ticket) error {
 	if t.Stage == ticket.Open && len(t.Commits) == 0 {
 		return fault.Refuse(guard.RulePhase, "ticket %s has not been started", t.Short).Try("git flowt start %s", t.Short)
 	}
-	if gates := project.PlanGates(t); len(gates) > 0 && !t.Finished() && !t.Waives(guard.RulePhase, "") {
-		return gates[0]
+	gates, err := f.planGates(t)
+	if err != nil || t.Finished() {
+		return err
 	}
-	return nil
+	return gates.Err()
 }
 
-// elsewhereGate keeps evidence from being gathered on a tree that lacks the
-// ticket's work. On its own branch, a reset may have dropped some commits.
+// elsewhereGate keeps evidence from being gathered on a tree that lacks the ticket's work.
 func (f *Flow) elsewhereGate(ctx context.Context, t *ticket.Ticket) (*fault.Error, error) {
-	if f.here(t) && (len(t.Commits) == 0 || t.HasCommit(f.Repo.Head)) {
+	// A branch that was squashed into another commit still is the work.
+	if f.here(t) && (len(t.Commits) == 0 || t.HasCommit(f.Repo.Head) || slices.Contains(t.Superseded, f.Repo.Head)) {
 		return nil, nil
 	}
 	reached, err := f.Repo.Reached(ctx, f.Repo.Head, t.Hashes())
 	missing := slices.DeleteFunc(t.Hashes(), func(hash string) bool { return reached[hash] })
-	if err != nil || len(missing) < len(t.Commits) && (f.here(t) || len(missing) == 0) {
+	if err != nil || t.HasLanded(reached) || f.here(t) && len(missing) < len(t.Commits) {
 		return nil, err
 	}
-	gate := fault.Refuse("commit", "the work of ticket %s is not in this checkout", t.Short).Try("git flowt link %s COMMIT", t.Short)
+	var ways []string
 	if t.Claim != nil && !f.here(t) {
-		gate = gate.Try("git switch %s, or if it was merged: %s", usertext.Quote(t.Claim.Holder.Branch), gate.Hint)
+		ways = append(ways, f.wayTo(ctx, t.Claim.Holder.Branch))
 	}
-	return gate, nil
+	if len(missing) > 0 {
+		ways = append(ways, fmt.Sprintf("git merge %.12s", missing[len(missing)-1]))
+	}
+	ways = append(ways, "if it was squashed: git flowt link "+t.Short+" COMMIT")
+	return fault.Refuse("commit", "the work of ticket %s is not in this checkout", t.Short).
+		Try("%s", strings.TrimPrefix(strings.Join(ways, ", or "), ", or ")), nil
 }
 
 func dirtySubmoduleGate(snapshot git.Snapshot) *fault.Error {
@@ -81,9 +87,13 @@ func uncommittedGate(changes []git.FileChange) *fault.Error {
 		Try(`git add the files, then: git flowt close -m "MESSAGE"`)
 }
 
-func noCommitGate(t *ticket.Ticket) *fault.Error {
-	return fault.Refuse("commit", "ticket %s has no commit", t.Short).
-		Try(`git commit, or if it needs none: git flowt close %s --as done --reason "WHY"`, t.Short)
+// noCommitGate has the given hint, unless HEAD looks like the ticket's work, made with the hooks skipped.
+func (f *Flow) noCommitGate(t *ticket.Ticket, hint string) *fault.Error {
+	head, _ := f.Repo.HeadCommit() // it is only for the hint
+	if named, _ := ticket.Named(head.Message); len(named) == 0 && f.here(t) && head.Authored > t.CreatedAt.Unix() && f.isMe(ticket.Person(head.Author)) {
+		hint = fmt.Sprintf("if HEAD is its work: git flowt link %s HEAD; or else %s", t.Short, hint)
+	}
+	return fault.Refuse("commit", "ticket %s has no commit", t.Short).Try("%s", hint)
 }
 
 // promiseGates are those that hold even for a ticket that changed no files.
@@ -107,30 +117,24 @@ func (f *Flow) promiseGates(ctx context.Context, t *ticket.Ticket) (Gates, error
 	return gates, err
 }
 
-// changeGates are those that depend on which files the ticket changed. Short of
-// closing, those are looked up only if the ticket's own project has such rules.
-func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work, closing bool) (Gates, error) {
+// changeGates are those that depend on which files the ticket changed. At a
+// glance, those are looked up only if the ticket's own project has such rules.
+func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work) (Gates, error) {
 	reviewed := slices.ContainsFunc(t.Reviews, func(r ticket.Review) bool { return r.Of == ticket.OfWork })
 	roles, err := f.Roles(project)
 	signsOff := slices.ContainsFunc(roles, func(r policy.Role) bool { return len(r.Reviews) > 0 })
-	if err != nil || !closing && len(project.Together) == 0 && !signsOff && !reviewed {
+	if err != nil || w.glance && len(project.Together) == 0 && !signsOff && !reviewed {
 		return nil, err
 	}
 	files, err := w.touched()
 	if err != nil {
 		return nil, err
 	}
-	var gates Gates
-	projects := []*policy.Policy{project}
-	for _, path := range files.paths() {
-		nearest, err := f.policies.Governing(path)
-		if err != nil {
-			return nil, err
-		}
-		if nearest != nil && !slices.Contains(projects, nearest) {
-			projects = append(projects, nearest)
-		}
+	projects, err := projectsOf(f.policies, t, files.folders())
+	if err != nil {
+		return nil, err
 	}
+	var gates Gates
 	for _, project := range projects {
 		for _, finding := range guard.Together(project, t, files.paths()) {
 			gates.add(finding.Fault())
@@ -183,8 +187,8 @@ func workDigest(role policy.Role, files touched) string {
 }
 
 // evidenceGate names the checks that have still to pass on the working tree.
-func evidenceGate(project *policy.Policy, t *ticket.Ticket, w *work) (*fault.Error, error) {
-	missing, err := unproven(project, t, w)
+func (f *Flow) evidenceGate(t *ticket.Ticket, w *work) (*fault.Error, error) {
+	missing, err := f.unproven(t, w)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/generated"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/guard"
@@ -16,25 +17,6 @@ import (
 
 // ScratchDir is a folder in the working tree where anything may be written.
 const ScratchDir = ".flowt/tmp"
-
-// GuardStaged judges what is about to be committed, by all rules or only some.
-func (f *Flow) GuardStaged(ctx context.Context, only []string) (guard.Findings, error) {
-	if err := checkRules(only); err != nil {
-		return nil, err
-	}
-	if passes, err := f.passesAnyway(); passes || err != nil {
-		return nil, err
-	}
-	staged, err := f.Repo.Staged(ctx)
-	if err != nil || len(staged) == 0 {
-		return nil, err
-	}
-	active, err := f.Active(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return f.guardStaged(ctx, staged, active, only)
-}
 
 func checkRules(rules []string) error {
 	for i := range rules {
@@ -55,36 +37,6 @@ func (f *Flow) passesAnyway() (bool, error) {
 	return f.Repo.Head == "", err
 }
 
-func (f *Flow) guardStaged(ctx context.Context, staged []git.FileChange, t *ticket.Ticket, only []string) (guard.Findings, error) {
-	findings, err := f.judge(ctx, guard.Commit, staged, t, only)
-	if err != nil || findings.Err() == nil {
-		return findings, err
-	}
-	rest, err := f.withoutRestored(ctx, staged)
-	if err != nil || len(rest) == len(staged) {
-		return findings, err
-	}
-	return f.judge(ctx, guard.Commit, rest, t, only)
-}
-
-// withoutRestored leaves out the files that go back to what they were before an
-// unpushed HEAD. A hook cannot see `--amend`, and this is how one takes a stray
-// change out again.
-func (f *Flow) withoutRestored(ctx context.Context, staged []git.FileChange) ([]git.FileChange, error) {
-	unpushed, err := f.Repo.Run(ctx, "rev-list", "--max-count=1", "--min-parents=1", f.Repo.Head, "--not", "--remotes")
-	if err != nil || unpushed != f.Repo.Head {
-		return staged, err
-	}
-	last, err := f.Repo.Changes(ctx, []string{f.Repo.Head})
-	undoes := map[git.FileChange]bool{}
-	for _, change := range last[f.Repo.Head] {
-		undoes[git.FileChange{Path: change.Path, Old: change.New, New: change.Old}] = true
-	}
-	return slices.DeleteFunc(slices.Clone(staged), func(c git.FileChange) bool {
-		return undoes[git.FileChange{Path: c.Path, Old: c.Old, New: c.New}]
-	}), err
-}
-
 // GuardEdits judges would-be edits of files in this working tree, which are
 // given by their paths in the repository. Ignored files pass.
 func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Findings, error) {
@@ -100,11 +52,11 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 			files = append(files, git.FileChange{Path: name})
 		}
 	}
-	active, err := f.Active(ctx)
-	if err != nil {
+	change, err := f.changeOf(ctx, guard.Edit, files)
+	if change.Only = only; err != nil {
 		return nil, err
 	}
-	findings, err := f.judge(ctx, guard.Edit, files, active, only)
+	findings, err := f.judge(ctx, change, nil)
 	if err != nil || findings.Err() == nil {
 		return findings, err
 	}
@@ -114,22 +66,30 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 		return findings, err
 	}
 	isIgnored := setOf(ignored)
-	return f.judge(ctx, guard.Edit, slices.DeleteFunc(files, func(c git.FileChange) bool { return isIgnored[c.Path] }), active, only)
+	change.Files = slices.DeleteFunc(files, func(c git.FileChange) bool { return isIgnored[c.Path] })
+	return f.judge(ctx, change, nil)
 }
 
-func (f *Flow) judge(ctx context.Context, moment guard.Moment, files []git.FileChange, t *ticket.Ticket, only []string) (guard.Findings, error) {
+// changeOf describes a change by the caller, here, under the active ticket.
+func (f *Flow) changeOf(ctx context.Context, moment guard.Moment, files []git.FileChange) (guard.Change, error) {
 	trunk, err := f.Trunk(ctx)
 	if err != nil {
-		return nil, err
+		return guard.Change{}, err
 	}
 	change := guard.Change{
-		Moment: moment, Files: files, Policies: f.policies, Only: only,
+		Moment: moment, Files: files, Policies: f.policies, Regenerations: f.looseRegenerations(),
 		Author: f.Me().Name, Agent: f.Agent != "", Branch: f.Repo.Branch, Trunk: trunk.Branch, Folder: f.Repo.Prefix,
 	}
-	if t != nil {
-		change.Tickets = []*ticket.Ticket{t}
+	active, err := f.Active(ctx)
+	if active != nil {
+		change.Tickets = []*ticket.Ticket{active}
 	}
-	change.Facts = &liveFacts{objectFacts: objectFacts{Flow: f, ctx: ctx}, change: &change}
+	return change, err
+}
+
+// judge asks the guard. idle, if given, says why the change has no ticket.
+func (f *Flow) judge(ctx context.Context, change guard.Change, idle *fault.Error) (guard.Findings, error) {
+	change.Facts = &liveFacts{objectFacts: objectFacts{Flow: f, ctx: ctx}, change: &change, idle: idle}
 	return guard.Judge(change)
 }
 
@@ -149,14 +109,16 @@ func (o objectFacts) Touched(t *ticket.Ticket) ([]string, error) { return o.Flow
 type liveFacts struct {
 	objectFacts
 	change *guard.Change
+	idle   *fault.Error
 }
 
 func (l *liveFacts) NoTicket() (message, hint string, err error) {
-	idle, err := l.whyIdle(l.ctx)
-	if err != nil {
-		return "", "", err
+	if l.idle == nil {
+		if l.idle, err = l.whyIdle(l.ctx); err != nil {
+			return "", "", err
+		}
 	}
-	return idle.Message, idle.Hint, nil
+	return l.idle.Message, l.idle.Hint, nil
 }
 
 func (l *liveFacts) Marked() (map[string]bool, error) {

@@ -1,6 +1,7 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -106,12 +107,33 @@ func (f *Flow) here(t *ticket.Ticket) bool {
 	return t.ID == f.active || t.Claim != nil && f.Repo.Branch != "" && t.Claim.Holder.Branch == f.Repo.Branch
 }
 
-// LastClosed returns the ticket that was closed last on this branch, or nil.
+// LastClosed returns the ticket that the caller closed last on this branch, or
+// nil. Except on the default branch, which all share, anyone's will do.
 func (f *Flow) LastClosed(ctx context.Context) (*ticket.Ticket, error) {
 	if f.Repo.Branch == "" {
 		return nil, nil
 	}
-	return f.first(ctx, Query{Branch: f.Repo.Branch, Finished: true, Order: LastClosed})
+	const recent = 20
+	closed, err := f.Store.Find(ctx, Query{Branch: f.Repo.Branch, Finished: true, Order: LastClosed, Limit: recent})
+	if err != nil || len(closed) == 0 {
+		return nil, err
+	}
+	mine := slices.IndexFunc(closed, func(t *ticket.Ticket) bool { return f.isMe(t.Claim.Holder.Person) })
+	if trunk, err := f.Trunk(ctx); err != nil || mine < 0 && f.Repo.Branch == trunk.Branch {
+		return nil, err
+	}
+	return f.Resolve(ctx, closed[max(mine, 0)].ID)
+}
+
+// wayTo returns the command that takes the caller to a branch, or "" if it is nowhere.
+func (f *Flow) wayTo(ctx context.Context, branch string) string {
+	if folders, _ := f.Repo.Worktrees(ctx); folders[branch] != "" {
+		return "cd " + usertext.Quote(folders[branch])
+	}
+	if tips, _ := f.Repo.Resolve("refs/heads/"+branch, "refs/remotes/"+f.Repo.Config.MainRemote()+"/"+branch); cmp.Or(tips...) == "" {
+		return ""
+	}
+	return "git switch " + usertext.Quote(branch)
 }
 
 // resolveOrLastClosed is Resolve for commands that make sense after closing too.
@@ -137,8 +159,13 @@ func (f *Flow) requireActive(ctx context.Context) (*ticket.Ticket, error) {
 	return nil, idle
 }
 
+const finishRebase = "git rebase --continue"
+
 // whyIdle says why there is no active ticket, and how to get one.
 func (f *Flow) whyIdle(ctx context.Context) (*fault.Error, error) {
+	if f.Repo.Rebasing() {
+		return fault.New(NoActive, "no ticket is active until the rebase ends").Try(finishRebase), nil
+	}
 	if f.Repo.Branch == "" {
 		return fault.New(NoActive, "HEAD is detached, so no ticket is active").Try(guard.StartHint), nil
 	}
@@ -178,7 +205,7 @@ func (f *Flow) Describe(ctx context.Context, tickets ...*ticket.Ticket) error {
 	}
 	landed, err := f.onTrunk(ctx, commits)
 	for _, t := range tickets {
-		t.Landed = len(t.Commits) > 0 && !slices.ContainsFunc(t.Commits, func(c ticket.Commit) bool { return !landed[c.Hash] })
+		t.Landed = t.HasLanded(landed)
 	}
 	return err
 }

@@ -129,15 +129,25 @@ func (f *Flow) followRewrites(ctx context.Context, finds *harvest) error {
 	if err != nil {
 		return err
 	}
-	successors := slices.Collect(maps.Values(finds.rewritten))
-	commits, err := f.Repo.Log(ctx, append(git.Not(slices.Concat([]string{trunk.Tip}, slices.Collect(maps.Keys(finds.rewritten)))...), successors...),
-		"--reverse", "--topo-order")
+	successors, onto := slices.Collect(maps.Values(finds.rewritten)), f.Repo.RebaseBase()
+	known := append(slices.Collect(maps.Keys(finds.rewritten)), trunk.Tip, onto)
+	commits, err := f.Repo.Log(ctx, append(git.Not(known...), successors...), "--reverse", "--topo-order")
+	var parts []git.Commit // made by hand at a stop of the rebase, as when a commit is split
 	for _, commit := range commits {
+		if !slices.Contains(successors, commit.Hash) {
+			if named, _ := ticket.Named(commit.Message); onto != "" && len(named) == 0 {
+				parts = append(parts, commit)
+			}
+			continue
+		}
 		for _, t := range tickets {
 			if slices.ContainsFunc(t.Commits, func(old ticket.Commit) bool { return finds.rewritten[old.Hash] == commit.Hash }) {
-				finds.add(commit, t.ID)
+				for _, part := range append(parts, commit) {
+					finds.add(part, t.ID)
+				}
 			}
 		}
+		parts = nil
 	}
 	// Keep the order of history for commits that both searches found.
 	position := map[string]int{}

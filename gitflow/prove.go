@@ -48,10 +48,12 @@ func (l *liveFacts) Prove(project *policy.Policy, rule *policy.Generated) ([]gua
 		return nil, err
 	}
 	record := ticket.Regeneration{Command: g.Run, Proof: g.proofOf(staged), Blobs: map[string]string{}}
+	earlier := l.change.Regenerations
 	for _, t := range l.change.Tickets {
-		if slices.ContainsFunc(t.Regenerations, func(r ticket.Regeneration) bool { return r.Proof == record.Proof }) {
-			return nil, nil
-		}
+		earlier = slices.Concat(earlier, t.Regenerations)
+	}
+	if slices.ContainsFunc(earlier, func(r ticket.Regeneration) bool { return r.Proof == record.Proof && allStaged(r.Beside, staged) }) {
+		return nil, nil
 	}
 	findings, err := l.trial(l.ctx, g, staged, l.change.Files)
 	if len(findings) > 0 || err != nil {
@@ -62,12 +64,23 @@ func (l *liveFacts) Prove(project *policy.Policy, rule *policy.Generated) ([]gua
 			record.Blobs[change.Path] = change.New
 		}
 	}
-	if len(l.change.Tickets) > 0 && l.change.Tickets[0].ID == l.active {
-		if err := l.recordRegenerations(l.ctx, l.active, record); err != nil {
-			l.Warn("the generator's proof was not recorded: " + err.Error())
-		}
+	var owner *ticket.Ticket
+	if len(l.change.Tickets) > 0 && l.change.Tickets[0].Holder() != nil { // a chore is not stored yet
+		owner = l.change.Tickets[0]
+	}
+	if err := l.recordRegenerations(l.ctx, owner, record); err != nil {
+		l.Warn("the generator's proof was not recorded: " + err.Error())
 	}
 	return nil, nil
+}
+
+func allStaged(blobs, staged map[string]string) bool {
+	for path, blob := range blobs {
+		if staged[path] != blob {
+			return false
+		}
+	}
+	return true
 }
 
 // trial runs a generator on a scratch copy of the index, whose blobs are given,
@@ -95,7 +108,7 @@ func (f *Flow) trial(ctx context.Context, g generator, staged map[string]string,
 	if failure := g.failure(code, err); failure != nil {
 		return []guard.Finding{{
 			Rule: guard.RuleGenerated, Path: g.Paths[0], Message: failure.Message, Detail: lastLines(output.String()),
-			Hint: failure.Hint + "; if it needs files that git does not track: " + guard.RegenHint,
+			Hint: failure.Hint + "; if it reads ignored files, list them in its rule's needs, or run it in place: " + guard.RegenHint,
 		}}, nil
 	}
 	made, err := f.outputsIn(ctx, g, root, staged)
@@ -103,33 +116,6 @@ func (f *Flow) trial(ctx context.Context, g generator, staged map[string]string,
 		return nil, err
 	}
 	return f.mismatches(g, root, staged, made, changes)
-}
-
-// copyForTrial checks out the index with the outputs as they were before this
-// change, and old. So a hand edit cannot survive a generator that skips what
-// looks up to date.
-func (f *Flow) copyForTrial(ctx context.Context, g generator, root string, staged map[string]string, changes []git.FileChange) error {
-	if _, err := f.Repo.Run(ctx, "checkout-index", "--all", "--ignore-skip-worktree-bits", "--prefix="+filepath.ToSlash(root)+"/"); err != nil {
-		return err
-	}
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c git.FileChange) bool { return !g.Paths.Match(c.Path) || c.New == "" })
-	for _, change := range changes {
-		old, err := f.Repo.Read(change.Old)
-		if file := filepath.Join(root, change.Path); err == nil {
-			if err = os.Remove(file); err == nil && old[0] != nil {
-				err = os.WriteFile(file, old[0], 0o600)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for path := range staged {
-		if g.Paths.Match(path) {
-			_ = os.Chtimes(filepath.Join(root, path), longAgo, longAgo) // a new output is not there
-		}
-	}
-	return nil
 }
 
 // failure describes a run that did not succeed, and returns nil for one that did.
@@ -157,7 +143,7 @@ func (f *Flow) outputsIn(ctx context.Context, g generator, root string, staged m
 			if outputs = append(outputs, path); staged[path] == "" {
 				untracked = append(untracked, path)
 			}
-		case entry.Type() == fs.ModeSymlink:
+		case entry.Type() == fs.ModeSymlink && staged[path] != "":
 			var target string
 			target, err = os.Readlink(filepath.Join(root, path))
 			made[path] = f.Repo.BlobID([]byte(target))
@@ -231,18 +217,4 @@ func diffOf(have, want []byte) string {
 func lastLines(output string) string {
 	lines := strings.SplitAfter(output, "\n")
 	return strings.Join(lines[max(0, len(lines)-detailLines):], "")
-}
-
-// removeScratch also removes the read-only folders that some tools leave.
-func removeScratch(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
 }

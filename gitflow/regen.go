@@ -24,7 +24,7 @@ var longAgo = time.Unix(1e9, 0)
 // Regenerated is what generators changed in the working tree.
 type Regenerated struct {
 	Files []string
-	// Ticket is the one that has it on record, or nil if none is active.
+	// Ticket is the one that has it on record. Without one, only this clone knows.
 	Ticket *ticket.Ticket
 }
 
@@ -49,10 +49,10 @@ func (f *Flow) Regenerate(ctx context.Context, command []string) (Regenerated, e
 		result.Files = slices.AppendSeq(result.Files, maps.Keys(record.Blobs))
 	}
 	slices.Sort(result.Files)
-	if result.Ticket, err = f.Active(ctx); result.Ticket == nil {
+	if result.Ticket, err = f.Active(ctx); err != nil {
 		return result, err
 	}
-	return result, f.recordRegenerations(ctx, result.Ticket.ID, records...)
+	return result, f.recordRegenerations(ctx, result.Ticket, records...)
 }
 
 // generators returns the rules of every project that name a command.
@@ -111,10 +111,17 @@ func (f *Flow) regenerate(ctx context.Context, g generator) (ticket.Regeneration
 			proven = false // someone else changed it, so the commit has to try the generator itself
 		}
 	}
-	if proven {
-		record.Proof = g.proofOf(blobs)
+	if !proven {
+		return record, nil
 	}
-	return record, nil
+	record.Proof, record.Beside = g.proofOf(blobs), map[string]string{}
+	snapshot, err := f.Repo.Snapshot(ctx, func(string) bool { return false })
+	for _, change := range snapshot.Changed {
+		if !g.Paths.Match(change.Path) && !g.Sources.Match(change.Path) {
+			record.Beside[change.Path] = change.New
+		}
+	}
+	return record, err
 }
 
 // runInPlace runs a generator and reports, for each file that concerns it and
@@ -159,22 +166,6 @@ func (f *Flow) modificationTimes(ctx context.Context, g generator) (map[string]t
 		}
 	}
 	return times, err
-}
-
-func (f *Flow) recordRegenerations(ctx context.Context, id string, records ...ticket.Regeneration) error {
-	return f.write(ctx, func(w *writer) error {
-		t, err := f.Resolve(ctx, id)
-		if err != nil {
-			return err
-		}
-		for _, record := range records {
-			known := func(r ticket.Regeneration) bool { return r.Proof == record.Proof && maps.Equal(r.Blobs, record.Blobs) }
-			if (record.Proof != "" || len(record.Blobs) > 0) && !slices.ContainsFunc(t.Regenerations, known) {
-				w.record(t, &ticket.Event{Op: ticket.OpRegen, Regen: &record})
-			}
-		}
-		return nil
-	})
 }
 
 // CheckGenerated runs every generator on a copy of the tracked files as they

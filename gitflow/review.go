@@ -45,7 +45,7 @@ func (f *Flow) Review(ctx context.Context, r ReviewRequest) (*ticket.Ticket, err
 		if err != nil {
 			return err
 		}
-		if gate := policy.Incomplete(t); gate != nil && r.Verdict == ticket.Pass && executeGate(project, t) != nil {
+		if gate := policy.Incomplete(t); gate != nil && r.Verdict == ticket.Pass && f.requireWorkable(t) != nil {
 			return gate
 		}
 		review := ticket.Review{Role: r.Role, Verdict: r.Verdict, Note: r.Note, Model: r.Model}
@@ -60,7 +60,7 @@ func (f *Flow) Review(ctx context.Context, r ReviewRequest) (*ticket.Ticket, err
 
 // underReview says what a role would be reviewing now, and gives its digest.
 func (f *Flow) underReview(ctx context.Context, project *policy.Policy, t *ticket.Ticket, name string) (ticket.Subject, string, error) {
-	if executeGate(project, t) != nil {
+	if f.requireWorkable(t) != nil {
 		return ticket.OfPlan, t.ContractDigest(), nil
 	}
 	files, err := f.workOn(ctx, t).touched()

@@ -1,9 +1,9 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
@@ -54,6 +54,7 @@ func (f *Flow) Start(ctx context.Context, r StartRequest) (Started, error) {
 // StartNext claims the ticket that Next would lead with. Choosing and claiming
 // are one write, so no two callers get the same ticket. ok is false if none is ready.
 func (f *Flow) StartNext(ctx context.Context, q Query, place Place) (started Started, ok bool, err error) {
+	f.prepareRead(ctx)
 	q.Limit, q.Detail = 1, true
 	started, err = f.begin(ctx, place, false, func(*writer) (*ticket.Ticket, error) {
 		best, err := f.ready(ctx, q, place == Place{})
@@ -111,7 +112,10 @@ func (f *Flow) begin(ctx context.Context, place Place, take bool, pick func(*wri
 	}
 
 	started := Started{NewBranch: branch != f.Repo.Branch, Worktree: place.Worktree}
-	f.warnOfMissingBlockers(ctx, t, place.base)
+	if started.NewBranch && place.Branch == "" && place.Base == "" {
+		place = f.resume(ctx, t, place)
+	}
+	f.warnOfMissingWork(ctx, t, place.base)
 	if started.NewBranch {
 		if err := f.goTo(ctx, place, branch); err != nil {
 			return Started{}, f.abandon(ctx, t, before, err)
@@ -148,10 +152,11 @@ func (f *Flow) claim(ctx context.Context, w *writer, t *ticket.Ticket, branch st
 		e.From = holder
 	default:
 		held := fault.Refuse("held", "ticket %s is held by %s", t.Short, holder)
+		instead := "git flowt next"
 		if f.isMe(holder.Person) {
-			return held.Try("git switch %s, or take it over: git flowt start %s --take", usertext.Quote(holder.Branch), t.Short)
+			instead = cmp.Or(f.wayTo(ctx, holder.Branch), instead)
 		}
-		return held.Try("git flowt next, or take it over: git flowt start %s --take", t.Short)
+		return held.Try("%s, or take it over: git flowt start %s --take", instead, t.Short)
 	}
 	w.record(t, e)
 	return nil
@@ -165,25 +170,45 @@ func (f *Flow) refuseBlocked(ctx context.Context, t *ticket.Ticket) error {
 	if err != nil || len(blockers) == 0 {
 		return err
 	}
+	// Two clones can each add half of a cycle.
+	if err := f.refuseCycle(ctx, t, &ticket.Fields{Block: t.BlockedBy}); err != nil {
+		return fault.From(err).Try("git flowt edit %s --unblock %s", t.Short, blockers[0].Short)
+	}
 	return fault.Refuse("blocked", "the ticket is blocked by %s", usertext.Some(shortIDs(blockers))).Try("git flowt start %s", blockers[0].Short)
 }
 
-// warnOfMissingBlockers points out finished work that the ticket builds on but
-// that is not under its feet.
-func (f *Flow) warnOfMissingBlockers(ctx context.Context, t *ticket.Ticket, base string) {
-	if len(t.BlockedBy) == 0 {
-		return
+// resume starts a ticket's new branch where its work left off, unless that has landed.
+func (f *Flow) resume(ctx context.Context, t *ticket.Ticket, place Place) Place {
+	if len(t.Commits) == 0 {
+		return place
 	}
-	blockers, _ := f.Store.Find(ctx, Query{IDs: t.BlockedBy}) // it is only a warning
-	var commits []string
-	for _, blocker := range blockers {
-		commits = append(commits, blocker.Hashes()...)
+	last := t.Hashes()[len(t.Commits)-1:]
+	reached, _ := f.Repo.Reached(ctx, place.base, last) // failing that, there is a warning
+	landed, _ := f.onTrunk(ctx, last)
+	if inBase, present := reached[last[0]]; present && !inBase && !landed[last[0]] {
+		place.Base, place.base = last[0], last[0]
 	}
-	reached, _ := f.Repo.Reached(ctx, base, commits)
-	for _, blocker := range blockers {
-		if slices.ContainsFunc(blocker.Commits, func(c ticket.Commit) bool { return !reached[c.Hash] }) {
-			last := blocker.Commits[len(blocker.Commits)-1]
-			f.Warn(fmt.Sprintf("the commits of blocker %s are not in this branch's base; to get them: git merge %.12s", blocker.Short, last.Hash))
+	return place
+}
+
+// warnOfMissingWork points out commits that the ticket builds on, its own or a
+// blocker's, that are not under its feet.
+func (f *Flow) warnOfMissingWork(ctx context.Context, t *ticket.Ticket, base string) {
+	blockers, _ := f.Store.Find(ctx, Query{IDs: append([]string{}, t.BlockedBy...)}) // it is only a warning
+	var lasts []string
+	whose := map[string]string{}
+	for _, other := range append(blockers, t) {
+		if len(other.Commits) > 0 && !other.HasCommit(base) {
+			last := other.Commits[len(other.Commits)-1].Hash
+			if lasts, whose[last] = append(lasts, last), "blocker "+other.Short; other == t {
+				whose[last] = "this ticket"
+			}
+		}
+	}
+	reached, _ := f.Repo.Reached(ctx, base, lasts)
+	for _, last := range lasts {
+		if !reached[last] {
+			f.Warn(fmt.Sprintf("the commits of %s are not in this branch's base; to get them: git merge %.12s", whose[last], last))
 		}
 	}
 }

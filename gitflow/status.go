@@ -51,6 +51,9 @@ func (f *Flow) Status(ctx context.Context) (Status, error) {
 }
 
 func (f *Flow) nextWhenIdle(ctx context.Context, remote RemoteState) (string, error) {
+	if f.Repo.Rebasing() {
+		return finishRebase, nil
+	}
 	if _, found, _ := f.Policy(f.Repo.Prefix); !found && remote.Empty {
 		return "git flowt init", nil
 	}
@@ -76,13 +79,15 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 		}
 		return nil, "git flowt start " + t.Short, nil
 	case t.Phase == ticket.Plan:
-		gates = project.PlanGates(t)
-		return gates, gates[0].Hint, nil
+		if gates, err = f.planGates(t); len(gates) > 0 {
+			next = gates[0].Hint
+		}
+		return gates, next, err
 	}
 
 	w := f.workOn(ctx, t)
 	// Looking over the working tree is slow, and needed only to compare it with something.
-	w.committedOnly = len(t.Evidence)+len(t.Reviews) == 0
+	w.glance = len(t.Evidence)+len(t.Reviews) == 0
 	if t.Phase == ticket.Verify && f.here(t) {
 		snapshot, err := w.snapshot()
 		if err != nil {
@@ -91,13 +96,13 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 		gates.add(uncommittedGate(snapshot.Changed))
 	}
 	if len(t.Commits) == 0 && len(gates) == 0 {
-		gates.add(noCommitGate(t).Try("make the change, then: git commit"))
+		gates.add(f.noCommitGate(t, "make the change, then: git commit"))
 	}
 	promises, err := f.promiseGates(ctx, t)
 	if err != nil {
 		return nil, "", err
 	}
-	changes, err := f.changeGates(project, t, w, false)
+	changes, err := f.changeGates(project, t, w)
 	if err != nil {
 		return nil, "", err
 	}
@@ -111,7 +116,7 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 	}
 	if f.here(t) {
 		var gate *fault.Error
-		gate, err = evidenceGate(project, t, w)
+		gate, err = f.evidenceGate(t, w)
 		gates.add(gate)
 	}
 	return gates, next, err

@@ -29,7 +29,11 @@ func (f *Flow) gone(ctx context.Context, finds harvest, news []arrival) (map[str
 	if len(earlier) == 0 || finds.tip == "" {
 		return nil, nil
 	}
-	reached, err := f.Repo.Reached(ctx, finds.tip, earlier)
+	return f.missingFrom(ctx, finds.tip, earlier)
+}
+
+func (f *Flow) missingFrom(ctx context.Context, tip string, earlier []string) (map[string]departure, error) {
+	reached, err := f.Repo.Reached(ctx, tip, earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -57,16 +61,13 @@ func (f *Flow) recordArrival(ctx context.Context, w *writer, finds harvest, n ar
 	}
 	// A commit that was replaced comes back while the ticket's work is still on
 	// its branch, not because someone visits a branch that was merged.
-	undone := finds.trunk || finds.linked || slices.ContainsFunc(t.Commits, func(c ticket.Commit) bool { return c.Branch == finds.branch })
+	undone := finds.trunk || finds.linked || len(t.Commits) == 0 ||
+		slices.ContainsFunc(t.Commits, func(c ticket.Commit) bool { return c.Branch == finds.branch })
 	for _, commit := range n.commits {
 		if slices.Contains(t.Superseded, commit.Hash) && !undone {
 			continue
 		}
-		paired := ticket.Commit{
-			Hash: commit.Hash, Tree: commit.Tree, Parent: cmp.Or(commit.Parents...),
-			Subject: subjectOnRecord(commit), Authored: commit.Authored, Branch: finds.branch,
-		}
-		w.record(t, &ticket.Event{Op: ticket.OpPair, Commit: &paired, Drops: drops})
+		w.record(t, &ticket.Event{Op: ticket.OpPair, Commit: new(onRecord(commit, finds.branch)), Drops: drops})
 		drops = nil
 	}
 	if holder := t.Holder(); holder != nil && holder.Branch != f.Repo.Branch && f.isMe(holder.Person) {
@@ -78,9 +79,12 @@ func (f *Flow) recordArrival(ctx context.Context, w *writer, finds harvest, n ar
 	}
 }
 
-func subjectOnRecord(commit git.Commit) string {
+func onRecord(commit git.Commit, branch string) ticket.Commit {
 	subject := []rune(usertext.Line(commit.Subject()))
-	return string(subject[:min(len(subject), ticket.MaxTitle)])
+	return ticket.Commit{
+		Hash: commit.Hash, Tree: commit.Tree, Parent: cmp.Or(commit.Parents...),
+		Subject: string(subject[:min(len(subject), ticket.MaxTitle)]), Authored: commit.Authored, Branch: branch,
+	}
 }
 
 // replaced reports whether new commits on a line stand for an old one that the
@@ -93,9 +97,7 @@ func (f *Flow) replaced(ctx context.Context, old ticket.Commit, left departure, 
 		return true
 	}
 	return slices.ContainsFunc(n.commits, func(commit git.Commit) bool {
-		isCopyOf := func(c ticket.Commit) bool {
-			return c.Authored == commit.Authored && c.Subject == subjectOnRecord(commit)
-		}
+		isCopyOf := onRecord(commit, l.branch).IsCopyOf
 		switch {
 		case strings.Contains(commit.Message, "\ncommit "+old.Hash): // as `git merge --squash` lists them
 			return true
@@ -132,4 +134,27 @@ func (f *Flow) squashes(ctx context.Context, commit git.Commit, old ticket.Commi
 		}
 	}
 	return false
+}
+
+// withoutAbandoned drops the commits that a reset or a rebase took off the
+// ticket's branch and replaced with nothing. It is for when the caller puts
+// this checkout forward as the work.
+func (f *Flow) withoutAbandoned(ctx context.Context, t *ticket.Ticket) (*ticket.Ticket, error) {
+	if !f.here(t) || len(t.Commits) == 0 || t.Commits[len(t.Commits)-1].Hash == f.Repo.Head {
+		return t, nil
+	}
+	gone, err := f.missingFrom(ctx, f.Repo.Head, t.Hashes())
+	var drops []string
+	for _, commit := range t.Commits {
+		if left, isGone := gone[commit.Hash]; isGone && !left.absent && commit.Branch == f.Repo.Branch {
+			drops = append(drops, commit.Hash)
+		}
+	}
+	if err != nil || len(drops) == 0 {
+		return t, err
+	}
+	return f.change(ctx, t.ID, func(w *writer, t *ticket.Ticket) error {
+		w.record(t, &ticket.Event{Op: ticket.OpDrop, Drops: drops})
+		return nil
+	})
 }

@@ -27,20 +27,22 @@ type VerifyRequest struct {
 // Verify runs checks on the working tree and records the evidence. It works on
 // a closed ticket too, whose evidence a rebase has made stale.
 func (f *Flow) Verify(ctx context.Context, r VerifyRequest) (*ticket.Ticket, error) {
+	if err := f.Pair(ctx, nil); err != nil {
+		return nil, err
+	}
 	t, err := f.resolveOrLastClosed(ctx, r.Ticket)
 	if err != nil {
 		return nil, err
 	}
-	project, err := f.PolicyOf(t)
-	if err != nil {
+	if t, err = f.withoutAbandoned(ctx, t); err != nil {
 		return nil, err
 	}
 	met, err := criteriaNamed(t, r.Met)
 	if err != nil {
 		return nil, err
 	}
-	if gate := executeGate(project, t); gate != nil {
-		return nil, gate
+	if err := f.requireWorkable(t); err != nil {
+		return nil, err
 	}
 	if gate, err := f.elsewhereGate(ctx, t); gate != nil || err != nil {
 		return nil, firstOf(err, gate)
@@ -51,12 +53,8 @@ func (f *Flow) Verify(ctx context.Context, r VerifyRequest) (*ticket.Ticket, err
 	if len(r.Command) > 0 {
 		line := shell.Line(r.Command)
 		runs = []checkRun{{Check: policy.Check{Name: "extra: " + line, Run: line}, dir: f.Repo.Prefix, extra: true}}
-	} else {
-		due, err := dueChecks(project, t, w)
-		if err != nil {
-			return nil, err
-		}
-		runs = runsOf(project, due)
+	} else if runs, err = dueChecks(f.policies, t, w); err != nil {
+		return nil, err
 	}
 	if err := f.runChecks(ctx, t, w, runs, met); err != nil {
 		return nil, err
@@ -77,14 +75,6 @@ type checkRun struct {
 	policy.Check
 	dir   string
 	extra bool
-}
-
-func runsOf(project *policy.Policy, checks []policy.Check) []checkRun {
-	runs := make([]checkRun, len(checks))
-	for i, check := range checks {
-		runs[i] = checkRun{Check: check, dir: project.Dir}
-	}
-	return runs
 }
 
 // runChecks runs every check, records what came of it and returns the first

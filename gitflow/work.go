@@ -3,13 +3,12 @@ package gitflow
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/pattern"
-	"github.com/git-flowt/git-flowt/gitflow/policy"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
@@ -21,8 +20,8 @@ type work struct {
 	snapshot func() (git.Snapshot, error)
 	// touched is what the ticket has changed, committed or not.
 	touched func() (touched, error)
-	// committedOnly leaves the working tree out of touched.
-	committedOnly bool
+	// glance asks for a quick answer, which leaves out the working tree and guesses at nested projects.
+	glance bool
 }
 
 // touched maps each file that a ticket changed to its latest blob.
@@ -32,6 +31,14 @@ type touched struct {
 }
 
 func (t touched) paths() []string { return slices.Sorted(maps.Keys(t.blobs)) }
+
+func (t touched) folders() []string {
+	folders := t.paths()
+	for i, name := range folders {
+		folders[i], _ = path.Split(name)
+	}
+	return slices.Compact(folders)
+}
 
 func (f *Flow) workOn(ctx context.Context, t *ticket.Ticket) *work {
 	w := new(work)
@@ -48,7 +55,7 @@ func (f *Flow) workOn(ctx context.Context, t *ticket.Ticket) *work {
 		return snapshot, err
 	}
 	w.touched = sync.OnceValues(func() (touched, error) {
-		if !f.here(t) || w.committedOnly {
+		if !f.here(t) || w.glance {
 			return f.touchedBy(ctx, t, nil)
 		}
 		snapshot, err := w.snapshot()
@@ -111,77 +118,4 @@ func (f *Flow) touchedBy(ctx context.Context, t *ticket.Ticket, uncommitted []gi
 func (f *Flow) Touched(ctx context.Context, t *ticket.Ticket) ([]string, error) {
 	files, err := f.touchedBy(ctx, t, nil)
 	return files.paths(), err
-}
-
-// dueChecks returns the policy's checks that apply to a ticket.
-func dueChecks(project *policy.Policy, t *ticket.Ticket, w *work) ([]policy.Check, error) {
-	var due []policy.Check
-	for _, check := range project.Checks {
-		if t.Waives(checkRule+strings.ToLower(check.Name), "") {
-			continue
-		}
-		if len(check.Paths) > 0 {
-			files, err := w.touched()
-			if err != nil {
-				return nil, err
-			}
-			if !files.partial && !check.Paths.MatchAny(files.paths()) {
-				continue
-			}
-		}
-		due = append(due, check)
-	}
-	return due, nil
-}
-
-// unproven returns the due checks that have not passed, as the policy now
-// spells them, on the working tree.
-func unproven(project *policy.Policy, t *ticket.Ticket, w *work) ([]policy.Check, error) {
-	due, err := dueChecks(project, t, w)
-	if err != nil || len(t.Evidence) == 0 {
-		return due, err
-	}
-	snapshot, err := w.snapshot()
-	return slices.DeleteFunc(due, func(check policy.Check) bool {
-		return slices.ContainsFunc(t.Evidence, func(e ticket.Evidence) bool {
-			return e.Check == check.Name && e.Command == check.Run && e.Proves(snapshot.Tree)
-		})
-	}), err
-}
-
-// phase tells a held ticket's phase from its gates; no event sets it.
-func (f *Flow) phase(t *ticket.Ticket, w *work) (ticket.Phase, error) {
-	if t.Stage != ticket.Plan {
-		return t.Stage, nil
-	}
-	project, err := f.PolicyOf(t)
-	if err != nil || len(project.PlanGates(t)) > 0 {
-		return ticket.Plan, err
-	}
-	verified := t.Verified != ""
-	if f.here(t) && (verified || len(t.Evidence) > 0) {
-		snapshot, err := w.snapshot()
-		if err != nil {
-			return "", err
-		}
-		missing, err := unproven(project, t, w)
-		if err != nil {
-			return "", err
-		}
-		proves := func(e ticket.Evidence) bool { return e.Proves(snapshot.Tree) }
-		verified = len(missing) == 0 && failedExtra(t, snapshot.Tree) == nil &&
-			(slices.ContainsFunc(t.Evidence, proves) || verified && t.Verified == snapshot.Tree)
-	}
-	if verified {
-		return ticket.Verify, nil
-	}
-	return ticket.Execute, nil
-}
-
-// failedExtra returns a check from the command line that failed on this tree, or nil.
-func failedExtra(t *ticket.Ticket, tree string) *ticket.Evidence {
-	if i := slices.IndexFunc(t.Evidence, func(e ticket.Evidence) bool { return e.Extra && e.Tree == tree && e.ExitCode != 0 }); i >= 0 {
-		return &t.Evidence[i]
-	}
-	return nil
 }

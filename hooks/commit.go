@@ -155,13 +155,13 @@ func runOwn(ctx context.Context, flow *gitflow.Flow, step string, call Call) err
 	case PostRewrite:
 		return postRewrite(ctx, flow, call)
 	case CommitMsg:
-		return stamp(ctx, flow, call.Args[0], x.Order, x.Chore)
+		return stamp(ctx, flow, call.Args[0], x.Order, x.Chore, false)
 	}
 
 	err := x.guard(ctx, flow, call.Args[0])
 	// With an editor to come, the stamp waits for commit-msg, if that is going to run.
 	if _, statErr := os.Stat(filepath.Join(folder, verifying)); err == nil && (os.Getenv("GIT_EDITOR") == ":" || statErr != nil) {
-		err = stamp(ctx, flow, call.Args[0], x.Order, x.Chore)
+		err = stamp(ctx, flow, call.Args[0], x.Order, x.Chore, false)
 	}
 	if findings, ok := errors.AsType[guard.Findings](err); ok {
 		x.Findings = findings
@@ -179,7 +179,7 @@ var ErrReported = fault.Refuse("reported", "the commit was refused")
 
 func (x *exchange) guard(ctx context.Context, flow *gitflow.Flow, messageFile string) error {
 	if !x.Order.Chore {
-		findings, err := flow.GuardStaged(ctx, nil)
+		findings, err := flow.GuardBeforeMessage(ctx, false)
 		return verdict(ctx, flow, findings, err)
 	}
 	m, err := readMessage(ctx, flow.Repo, messageFile)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/hooks/userfile"
 )
 
@@ -48,6 +49,14 @@ func (p *Plan) joinFolder(name string) error {
 	p.setAside = append(p.setAside, path)
 	p.Changes = append(p.Changes, userfile.Change{Path: path, After: []byte(ourShebang + lines + callAside(path)), Executable: true})
 	return nil
+}
+
+// sharesPreCommit reports whether more than our lines may run before a commit,
+// and so may stage files after we have looked.
+func sharesPreCommit(repo *git.Repo) bool {
+	script, _ := os.ReadFile(filepath.Join(repo.CommonDir, "hooks", PreCommit))
+	rest, _ := userfile.Comment.Remove(script)
+	return string(rest) != ourShebang || repo.Config.Get("core.hookspath") != ""
 }
 
 func isShellScript(script []byte) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/git"
+	"github.com/git-flowt/git-flowt/gitflow/guard"
 )
 
 const scissors = " ------------------------ >8 ------------------------\n"
@@ -67,14 +68,19 @@ func (m message) strip(raw string) string {
 	return text.String()
 }
 
-// stamp adds the ticket's trailers to the message in a file. An empty message
-// stays empty, so that it still aborts the commit.
-func stamp(ctx context.Context, flow *gitflow.Flow, file string, order gitflow.CommitOrder, chore *gitflow.Chore) error {
+// stamp holds a commit to the tickets that its message gives it, and adds their
+// trailers. An empty message stays empty, so that it still aborts the commit.
+func stamp(ctx context.Context, flow *gitflow.Flow, file string, order gitflow.CommitOrder, chore *gitflow.Chore, mayHaveChanged bool) error {
 	m, err := readMessage(ctx, flow.Repo, file)
 	if err != nil || m.text == "" {
 		return err
 	}
-	trailers, err := flow.Trailers(ctx, m.text, order, chore)
+	owners, trailers, err := flow.Trailers(ctx, m.text, order, chore)
+	if err == nil && chore == nil {
+		var findings guard.Findings
+		findings, err = flow.GuardWithMessage(ctx, owners, mayHaveChanged)
+		err = verdict(ctx, flow, findings, err)
+	}
 	if err != nil || len(trailers) == 0 {
 		return err
 	}

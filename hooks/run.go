@@ -54,7 +54,7 @@ func dispatch(ctx context.Context, flow *gitflow.Flow, call Call) error {
 	}
 	switch call.Name {
 	case PreCommit:
-		findings, err := flow.GuardStaged(ctx, nil)
+		findings, err := flow.GuardBeforeMessage(ctx, sharesPreCommit(flow.Repo))
 		return verdict(ctx, flow, findings, err)
 	case CommitMsg, PostCommit, PostRewrite, PrePush:
 	default:
@@ -74,7 +74,7 @@ func dispatch(ctx context.Context, flow *gitflow.Flow, call Call) error {
 	case call.Name == PostRewrite:
 		return postRewrite(ctx, flow, call)
 	}
-	return stamp(ctx, flow, call.Args[0], gitflow.CommitOrder{}, nil)
+	return stamp(ctx, flow, call.Args[0], gitflow.CommitOrder{}, nil, sharesPreCommit(flow.Repo))
 }
 
 func verdict(ctx context.Context, flow *gitflow.Flow, findings guard.Findings, err error) error {

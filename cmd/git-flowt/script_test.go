@@ -37,7 +37,7 @@ func TestGenerated(t *testing.T) { runScripts(t, "generated") }
 //	keep NAME [PATH]     set a variable to stdout, or to a part of its JSON
 //	write FILE [LINE…]   write a file
 //	remember, unchanged  compare the files, refs and settings here before and after
-func runScripts(t *testing.T, folder string, adjust ...func(*testscript.Params)) {
+func runScripts(t *testing.T, folder string) {
 	t.Helper()
 	t.Parallel()
 	params := testscript.Params{
@@ -59,9 +59,6 @@ func runScripts(t *testing.T, folder string, adjust ...func(*testscript.Params))
 				}
 			},
 		},
-	}
-	for _, f := range adjust {
-		f(&params)
 	}
 	testscript.Run(t, params)
 }

@@ -95,9 +95,9 @@ func TestSeparateHistoriesMergeInEitherOrder(t *testing.T) {
 	for _, repo := range []*testrepo.Repo{a2, b2} {
 		repo.Git("remote", "set-url", "origin", c.At("remote2.git").Dir)
 	}
-	var told string
+	var told strings.Builder
 	for _, repo := range []*testrepo.Repo{a, b, a} {
-		told += repo.TryFlowt("sync").Stderr
+		told.WriteString(repo.TryFlowt("sync").Stderr)
 	}
 	for _, repo := range []*testrepo.Repo{b2, a2, b2} {
 		repo.Flowt("sync")
@@ -106,7 +106,7 @@ func TestSeparateHistoriesMergeInEitherOrder(t *testing.T) {
 	for _, repo := range []*testrepo.Repo{b, a2, b2, c.join("fresh")} {
 		same(t, "all tickets", repo.Flowt("list", "--json"), a.Flowt("list", "--json"))
 	}
-	mentions(t, told, "your change to the title", 1)
+	mentions(t, told.String(), "your change to the title", 1)
 	mentions(t, a.Flowt("log", id), "was overridden", 1)
 
 	// An edit made in full knowledge overrides nobody.
@@ -136,6 +136,7 @@ func TestPushedClaimWinsAndTheLoserIsTold(t *testing.T) {
 	early.Flowt("sync")
 	late.Flowt("sync")
 	late.Flowt("start", id)
+	late.Flowt("close", "--as=done")
 	early.Flowt("comment", id, "this puts the pushed claim later by the clock")
 	winner := testrepo.JSON[shown](early, "start", id).Holder
 	early.Git("push", "origin", "HEAD")
@@ -148,6 +149,31 @@ func TestPushedClaimWinsAndTheLoserIsTold(t *testing.T) {
 		same(t, "holder", show(repo, id).Holder, winner)
 	}
 	mentions(t, early.Flowt("log", id), "this claim was lost", 1)
+}
+
+func TestClonesOnOneBranchKeepToTheirOwnTickets(t *testing.T) {
+	c := newClones(t)
+	a, b := c.join("a"), c.join("b")
+	var ids []string
+	for _, repo := range []*testrepo.Repo{a, b} {
+		repo.Flowt("init", "--trunk")
+		ids = append(ids, testrepo.JSON[shown](repo, "start", "Mine").ID)
+		repo.Git("commit", "-am", "Work on the trunk")
+		repo.Flowt("close", "--as=cancelled")
+		repo.Flowt("sync")
+	}
+	a.Flowt("sync")
+	same(t, "the ticket reopened", testrepo.JSON[shown](a, "reopen").ID, ids[0])
+
+	// Each adds half of a cycle.
+	x, y := file(a, "X"), file(a, "Y")
+	a.Flowt("sync")
+	b.Flowt("sync")
+	a.Flowt("edit", x, "--blocked-by", y)
+	b.Flowt("edit", y, "--blocked-by", x)
+	b.Flowt("sync")
+	a.Flowt("sync")
+	mentions(t, a.TryFlowt("start", x).Stderr, "hint: git flowt edit "+x[:7]+" --unblock", 1)
 }
 
 func TestRefusingRemoteLosesNothing(t *testing.T) {

@@ -59,3 +59,14 @@ func InOutputFolder(name string) bool {
 		return slices.Contains([]string{"node_modules", "vendor", "dist", "generated", "__generated__"}, folder)
 	})
 }
+
+// PackagesOf returns the folder in which a manifest's packages are installed, or "".
+func PackagesOf(manifest string) string {
+	switch dir, base := path.Split(manifest); base {
+	case "package.json":
+		return dir + "node_modules"
+	case "pyproject.toml", "requirements.txt":
+		return dir + ".venv"
+	}
+	return ""
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
@@ -73,6 +74,16 @@ func parseIdentity(line string) Identity {
 	name, rest, _ := strings.Cut(line, "<")
 	email, _, _ := strings.Cut(rest, ">")
 	return Identity{Name: strings.TrimSpace(name), Email: email}
+}
+
+// Authored returns the author date, in Unix time, of a commit made now. In a hook it is that commit's.
+func (c Config) Authored() int64 { return parseTime(c.Get("GIT_AUTHOR_IDENT")) }
+
+func parseTime(line string) int64 {
+	_, rest, _ := strings.Cut(line, "> ")
+	seconds, _, _ := strings.Cut(rest, " ")
+	unix, _ := strconv.ParseInt(seconds, 10, 64) // imported histories have commits without a date
+	return unix
 }
 
 // CheckIdentity fails where git would refuse to commit for want of an author.

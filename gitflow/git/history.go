@@ -22,6 +22,14 @@ func (c Commit) Subject() string {
 	return subject
 }
 
+// HeadCommit returns HEAD's hash, author and message without starting a process.
+func (r *Repo) HeadCommit() (Commit, error) {
+	objects, err := r.Read(r.Head)
+	headers, message, _ := strings.Cut(string(objects[0]), "\n\n")
+	_, author, _ := strings.Cut(headers, "\nauthor ")
+	return Commit{Hash: r.Head, Author: parseIdentity(author), Authored: parseTime(author), Message: message}, err
+}
+
 // Not turns revisions into ones that a walk leaves out, skipping empty names.
 func Not(revs ...string) []string {
 	var excluded []string

@@ -107,6 +107,12 @@ func (r *Repo) locate(ctx context.Context, dir string) error {
 // Rebasing reports whether a rebase or `git am` is under way.
 func (r *Repo) Rebasing() bool { return r.hasState("rebase-merge", "rebase-apply") }
 
+// RebaseBase returns the commit that a rebase under way is building on, or "".
+func (r *Repo) RebaseBase() string {
+	onto, _ := os.ReadFile(filepath.Join(r.GitDir, "rebase-merge", "onto"))
+	return strings.TrimSpace(string(onto))
+}
+
 // Replaying reports whether the next commit concludes a merge or replays
 // earlier work. REBASE_HEAD is no sign of that: it lingers after a rebase.
 func (r *Repo) Replaying() (bool, error) {

@@ -40,7 +40,7 @@ func (j *judgement) generated() error {
 	var suspects []governed
 	for _, file := range j.files {
 		switch rule := o.ruleOf(file); {
-		case o.leftAlone(file) || j.Moment != Edit && j.regenerated(file):
+		case o.leftAlone(file) || j.Restored[file.Path] || j.Moment != Edit && j.regenerated(file):
 		case rule != nil:
 			if _, known := sourceChanged[rule]; !known {
 				sourceChanged[rule] = j.changesSource(rule)
@@ -77,7 +77,8 @@ func (o *origins) leftAlone(file governed) bool {
 }
 
 func (j *judgement) regenerated(file governed) bool {
-	return slices.ContainsFunc(j.Tickets, func(t *ticket.Ticket) bool { return t.Regenerated(file.Path, file.New) })
+	return j.Regenerations.Made(file.Path, file.New) ||
+		slices.ContainsFunc(j.Tickets, func(t *ticket.Ticket) bool { return t.Regenerations.Made(file.Path, file.New) })
 }
 
 func (j *judgement) changesSource(rule *policy.Generated) bool {
@@ -151,7 +152,7 @@ func (o *origins) judgeSuspects(suspects []governed) error {
 
 // prove has each generator that the commit concerns confirm its outputs.
 func (o *origins) prove() error {
-	if o.Moment != Commit || o.findings.Err() != nil {
+	if o.Moment != Commit || o.Unproven || o.findings.Err() != nil {
 		return nil
 	}
 	proved := map[*policy.Generated]bool{}

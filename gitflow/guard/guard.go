@@ -36,6 +36,12 @@ type Change struct {
 
 	// Tickets is the active ticket or, in History, those that the commit belongs to.
 	Tickets []*ticket.Ticket
+	// Regenerations are those that this clone made with no ticket to record them on.
+	Regenerations ticket.Regenerations
+	// Restored holds the files that only go back to what they were. They still need their proof.
+	Restored map[string]bool
+	// Unproven leaves the generators' proof to a later judgement.
+	Unproven bool
 	// Only narrows the judgement to some rules.
 	Only []string
 }
@@ -80,7 +86,8 @@ func Judge(change Change) (Findings, error) {
 		if p == nil && change.Agent && isPolicy(file.Path) && file.Old != "" {
 			p = policy.Default("")
 		}
-		if p != nil && !slices.Contains(p.ExemptAuthors, change.Author) {
+		// Nor may a policy exempt the very change that rewrites it.
+		if p != nil && (!slices.Contains(p.ExemptAuthors, change.Author) || change.Agent && SteersGuard(file.Path)) {
 			j.files = append(j.files, governed{file, p})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/generated"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/pattern"
+	"github.com/git-flowt/git-flowt/gitflow/policy"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
@@ -19,7 +20,7 @@ const StartHint = `git flowt start "TITLE" --boundary PATH --contract "WHAT STAY
 // and boundary. All but the last speak once for the whole change.
 func (j *judgement) scope() error {
 	files := slices.DeleteFunc(slices.Clone(j.files), func(file governed) bool {
-		return file.policy.Exempt.Match(file.Path) || !j.Agent && IsSetUp(file.Path)
+		return j.Restored[file.Path] || file.policy.Exempt.Match(file.Path) || !j.Agent && IsSetUp(file.Path)
 	})
 	first := func(rule string, breaks func(governed) bool) (governed, bool) {
 		i := slices.IndexFunc(files, func(file governed) bool { return breaks(file) && !j.waived(rule, file.Path) })
@@ -51,23 +52,31 @@ func (j *judgement) scope() error {
 	return j.boundary(files)
 }
 
+// phase holds a ticket to the gates of its own project, and of each that it changes.
 func (j *judgement) phase(t *ticket.Ticket, files []governed) error {
-	i := slices.IndexFunc(files, func(file governed) bool { return !t.Waives(RulePhase, file.Path) })
-	if i < 0 {
-		return nil
-	}
-	project, err := j.Policies.At(t.Project)
+	own, err := j.Policies.At(t.Project)
 	if err != nil {
 		return err
 	}
-	if project == nil {
-		project = files[i].policy
-	}
-	if gates := project.PlanGates(t); len(gates) > 0 {
-		j.add(Finding{
-			Rule: RulePhase, Path: files[i].Path,
-			Message: fmt.Sprintf("ticket %s is still in plan; %s", t.Short, gates[0].Message), Hint: gates[0].Hint,
-		})
+	passed := map[*policy.Policy]bool{nil: true}
+	for _, file := range files {
+		// A commit that was made under an approval keeps it.
+		if t.Waives(RulePhase, file.Path) || j.Moment == History && t.WasApprovedFor(file.Path) {
+			continue
+		}
+		for _, project := range []*policy.Policy{own, file.policy} {
+			if passed[project] {
+				continue
+			}
+			if gates := project.PlanGates(t); len(gates) > 0 {
+				j.add(Finding{
+					Rule: RulePhase, Path: file.Path,
+					Message: fmt.Sprintf("ticket %s is still in plan; %s", t.Short, gates[0].Message), Hint: gates[0].Hint,
+				})
+				return nil
+			}
+			passed[project] = true
+		}
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (j *judgement) setUp() error {
 	}
 	for _, file := range j.files {
 		allows := func(t *ticket.Ticket) bool { return t.Approved && pattern.Set(t.Boundary).Names(file.Path) }
-		if SteersGuard(file.Path) && !slices.ContainsFunc(j.Tickets, allows) {
+		if SteersGuard(file.Path) && !j.Restored[file.Path] && !slices.ContainsFunc(j.Tickets, allows) {
 			j.add(Finding{
 				Rule: RulePolicy, Path: file.Path,
 				Message: file.Path + " sets the rules; an agent changes it only under an approved boundary that names it",

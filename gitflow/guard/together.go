@@ -13,7 +13,7 @@ import (
 )
 
 // together warns at a commit, since the rest may come in the next one, and
-// refuses in the history of a ticket that was closed.
+// refuses in the history of a ticket that was closed as done.
 func (j *judgement) together() error {
 	var projects []*policy.Policy
 	for _, file := range j.files {
@@ -23,7 +23,7 @@ func (j *judgement) together() error {
 		}
 	}
 	for _, t := range j.Tickets {
-		if len(projects) == 0 || j.Moment == Edit || j.Moment == History && !t.Finished() {
+		if len(projects) == 0 || j.Moment == Edit || j.Moment == History && t.Resolution != ticket.Done {
 			continue
 		}
 		touched, err := j.Facts.Touched(t)

@@ -69,7 +69,7 @@ func Incomplete(t *ticket.Ticket) *fault.Error {
 			missing, flags = append(missing, name), append(flags, "--"+name+" "+example)
 		}
 	}
-	need(len(t.Boundary) == 0, "boundary", "PATH")
+	need(!slices.ContainsFunc(t.Boundary, func(p string) bool { return !strings.HasPrefix(p, "!") }), "boundary", "PATH")
 	need(t.Kind != ticket.Chore && t.Contract == "", "contract", `"WHAT STAYS TRUE"`)
 	need(t.Kind != ticket.Chore && t.Plan == "", "plan", `"WHAT YOU WILL DO"`)
 	need(t.Kind == ticket.Bug && t.Analysis == "", "analysis", `"THE CAUSE"`)

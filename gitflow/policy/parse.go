@@ -111,7 +111,7 @@ func (v *validator) rules(p *Policy) {
 		rule := &p.Generated[i]
 		rule.Timeout.Duration = cmp.Or(rule.Timeout.Duration, generatorTimeout)
 		v.require(len(rule.Paths) > 0, "generated", i, "needs paths")
-		v.anchor(rule.Paths, rule.Sources)
+		v.anchor(rule.Paths, rule.Sources, rule.Needs)
 	}
 	for i, rule := range p.Together {
 		v.require(len(rule.Paths) > 1, "together", i, "needs two or more paths")

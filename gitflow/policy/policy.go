@@ -54,6 +54,8 @@ type Generated struct {
 	Paths   pattern.Set `toml:"paths" json:"paths"`
 	Sources pattern.Set `toml:"sources" json:"sources,omitempty"`
 	Run     string      `toml:"run" json:"run,omitempty"`
+	// Needs are ignored files and folders that the generator reads, such as its own binary.
+	Needs   pattern.Set `toml:"needs" json:"needs,omitempty"`
 	Timeout Duration    `toml:"timeout" json:"timeout,omitzero"`
 }
 

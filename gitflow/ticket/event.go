@@ -32,6 +32,7 @@ const (
 	OpRelease Op = "release"
 	OpApprove Op = "approve"
 	OpPair    Op = "pair"
+	OpDrop    Op = "drop"
 	OpVerify  Op = "verify"
 	OpMeet    Op = "meet"
 	OpWaive   Op = "waive"
@@ -124,7 +125,7 @@ func (e *Event) complete() (complete, known bool) {
 		return e.Review != nil, true
 	case OpHandoff:
 		return e.Handoff != nil, true
-	case OpComment, OpConcede, OpApprove, OpVerify, OpMeet, OpAnswer, OpClose, OpReopen, OpArchive:
+	case OpComment, OpConcede, OpApprove, OpDrop, OpVerify, OpMeet, OpAnswer, OpClose, OpReopen, OpArchive:
 		return true, true
 	}
 	return false, false

@@ -44,9 +44,10 @@ func Replay(key string, events []*Event, watch func(*Event, *Ticket)) *Ticket {
 	t := Blank(key)
 	var conceded []*Event
 	for _, e := range events {
-		if e.Op == OpClaim && replaced[e.ID] {
+		switch {
+		case e.Op == OpClaim && replaced[e.ID]:
 			conceded = append(conceded, e)
-		} else {
+		case e.Op != OpClose || !replaced[e.ID]:
 			t.Apply(e)
 		}
 		if watch != nil {
@@ -119,16 +120,22 @@ func (t *Ticket) Apply(e *Event) {
 		t.Comments = append(t.Comments, Comment{By: e.By.Name, At: e.At, Text: e.Text})
 	case OpClaim:
 		t.claim(e)
-	case OpConcede: // Replay leaves out the claim that it names
+	case OpConcede: // Replay leaves out the event that it names
 	case OpRelease:
 		if holder := t.Holder(); holder != nil && holder.Is(*e.Holder) {
 			t.Claim, t.Stage = nil, Open
 		}
 	case OpApprove:
-		t.Approvals = append(t.Approvals, Approval{By: e.By.Name, At: e.At, Digest: e.Digest})
+		approval := Approval{By: e.By.Name, At: e.At, Digest: e.Digest}
+		if e.Digest == t.ContractDigest() {
+			approval.Boundary = t.Boundary
+		}
+		t.Approvals = append(t.Approvals, approval)
 		t.checkApproval()
 	case OpPair:
 		t.pair(e)
+	case OpDrop:
+		t.drop(e.Drops)
 	case OpVerify:
 		t.verify(e)
 	case OpMeet:
@@ -213,9 +220,13 @@ func (t *Ticket) loseClaim(event string, loser Holder, winner string) {
 	t.Losses = append(t.Losses, Loss{Event: event, By: loser.Person, Branch: loser.Branch, To: winner})
 }
 
+func (t *Ticket) drop(hashes []string) {
+	t.Commits = slices.DeleteFunc(t.Commits, func(c Commit) bool { return slices.Contains(hashes, c.Hash) })
+	t.Superseded = with(t.Superseded, hashes)
+}
+
 func (t *Ticket) pair(e *Event) {
-	t.Commits = slices.DeleteFunc(t.Commits, func(c Commit) bool { return slices.Contains(e.Drops, c.Hash) })
-	t.Superseded = with(t.Superseded, e.Drops)
+	t.drop(e.Drops)
 	if !t.HasCommit(e.Commit.Hash) {
 		t.Commits = append(t.Commits, *e.Commit)
 	}

@@ -35,7 +35,7 @@ func anyLine(t *rapid.T) []byte {
 		Version: rapid.SampledFrom([]int{1, 1, 1, 1, 2}).Draw(t, "version"), ID: id(), Clock: rapid.Int64Range(1, 6).Draw(t, "clock"),
 		At: time.Unix(rapid.Int64Range(0, 9).Draw(t, "at"), 0).UTC(), By: rapid.SampledFrom(people).Draw(t, "by"),
 		Op: rapid.SampledFrom([]Op{
-			OpCreate, OpSet, OpComment, OpClaim, OpConcede, OpRelease, OpApprove, OpPair, OpVerify, OpMeet,
+			OpCreate, OpSet, OpComment, OpClaim, OpConcede, OpRelease, OpApprove, OpPair, OpDrop, OpVerify, OpMeet,
 			OpWaive, OpRegen, OpReview, OpHandoff, OpAnswer, OpClose, OpReopen, OpArchive, "unknown",
 		}).Draw(t, "op"),
 		Replaces: []string{id()}, Text: word.Draw(t, "text"), Met: []string{word.Draw(t, "met")},

@@ -2,6 +2,8 @@ package ticket
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
@@ -31,7 +33,11 @@ func (t *Ticket) Form() string {
 		}
 		return strings.TrimSuffix(lines.String(), "\n")
 	}
-	section(boundarySection, "Paths that may change, one a line, from the top of the repository.", list(t.Boundary))
+	quoted := make([]string, len(t.Boundary))
+	for i, path := range t.Boundary {
+		quoted[i] = "`" + path + "`"
+	}
+	section(boundarySection, "Paths that may change, one a line, from the top of the repository.", list(quoted))
 	section(contractSection, "What must stay true.", t.Contract)
 	section(planSection, "What you intend to do.", t.Plan)
 	section(analysisSection, "The cause, for a bug.", t.Analysis)
@@ -72,8 +78,12 @@ func ParseForm(form string) (*Fields, error) {
 		}
 		return new(strings.TrimSpace(sections[name].String()))
 	}
+	boundary, err := paths(listItems(text(boundarySection)))
+	if err != nil {
+		return nil, err
+	}
 	return &Fields{
-		Boundary: listItems(text(boundarySection)), Criteria: listItems(text(criteriaSection)),
+		Boundary: boundary, Criteria: listItems(text(criteriaSection)),
 		Contract: text(contractSection), Plan: text(planSection), Analysis: text(analysisSection),
 	}, nil
 }
@@ -89,7 +99,7 @@ func sectionHeading(line string) (name, rest string) {
 	if !ok || strings.HasPrefix(rest, "(") {
 		return "", "" // a link
 	}
-	switch name = strings.ToUpper(strings.Join(strings.Fields(name), " ")); name {
+	switch name = strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")); name {
 	case "PLAN":
 		name = planSection
 	case boundarySection, contractSection, planSection, analysisSection, criteriaSection:
@@ -100,24 +110,42 @@ func sectionHeading(line string) (name, rest string) {
 	return name, strings.TrimLeft(rest, ": \t")
 }
 
+// listItems returns a section's lines without their bullets or numbers.
 func listItems(text *string) *[]string {
 	if text == nil {
 		return nil
 	}
+	bullet := regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`)
+	layout := regexp.MustCompile("^(?:[-*_]{3,}|-|```.*|<!--.*-->|)$")
 	items := []string{}
 	for line := range strings.Lines(*text) {
-		item := strings.TrimSpace(line)
-		marker, rest, _ := strings.Cut(strings.Replace(item, "\t", " ", 1), " ")
-		if number := strings.TrimRight(marker, ".)"); marker == "-" || marker == "*" && rest != "" || marker == "+" ||
-			number != marker && number != "" && strings.Trim(number, "0123456789") == "" {
-			item = strings.TrimSpace(rest)
-		}
-		if strings.Count(item, "`") == 2 && item[0] == '`' && item[len(item)-1] == '`' {
-			item = item[1 : len(item)-1]
-		}
-		if item != "" && !strings.HasPrefix(item, "```") {
-			items = append(items, item)
+		if line = strings.TrimSpace(line); !layout.MatchString(line) {
+			items = append(items, bullet.ReplaceAllString(line, ""))
 		}
 	}
 	return &items
+}
+
+// paths reads a boundary's items. It refuses prose, which as a path would allow
+// nothing, or the opposite of what it says.
+func paths(items *[]string) (*[]string, error) {
+	if items == nil {
+		return nil, nil
+	}
+	code := regexp.MustCompile("^(?:`[^`]+`[, ]*)+")
+	word := regexp.MustCompile(`^(?:\*\*([^*/][^*]*)\*\*|(\S*[^\s:,]))(?:$|\s+[-–—(#])`)
+	found := []string{}
+	for _, item := range *items {
+		if spans := code.FindString(item); spans != "" {
+			for span := range slices.Chunk(strings.Split(spans, "`")[1:], 2) {
+				found = append(found, span[0])
+			}
+		} else if path := word.FindStringSubmatch(item); path != nil && item[0] != '#' {
+			found = append(found, path[1]+path[2])
+		} else {
+			return nil, fault.Usage("[%s] has a line that is not a path: %.80s", boundarySection, item).
+				Try("give one path a line, in `backticks` if it has spaces, and after ! to exclude it")
+		}
+	}
+	return &found, nil
 }

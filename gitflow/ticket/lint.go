@@ -21,7 +21,7 @@ var lintRules = sync.OnceValue(func() []lintRule {
 	return []lintRule{
 		{
 			finds: "a placeholder", instead: "say what you intend",
-			match: regexp.MustCompile(`(?:^|[^"'` + "`" + `\w])TBD\b|` + bullet +
+			match: regexp.MustCompile(`\bTBD\s*(?:$|[.,;:)\]-])|^TBD\b|` + bullet +
 				`(?i:(?:tbd|tbc|todo|fixme|wip|xxx|\?+|\.{3}|…|<[a-z ]+>|to be (?:decided|determined|done))\.?$|(?:tbd|todo):)`),
 		},
 		{
@@ -35,7 +35,7 @@ var lintRules = sync.OnceValue(func() []lintRule {
 		{
 			finds: "a test result", instead: "record results with: git flowt verify", planOnly: true,
 			match: regexp.MustCompile(`^(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\))|^--- (?:PASS|FAIL)|^(?:PASS|FAIL)(?:ED)?(?:$|:|\s+\S+$)|` +
-				`^test result:|^(?i:exit (?:code|status):? \d+)$|\b\d+ (?:tests? )?(?:passed|failed)(?:$|[,;.]| in \d)|` +
+				`^test result:|^(?i:exit (?:code|status):? \d+)$|(?:^\W*|: +)\d+ (?:tests? )?(?:passed|failed)(?:$|[,;.]| in \d)|\b\d+ passed, \d+ failed|` +
 				bullet + `(?i:(?:all )?(?:\d+ )?tests? (?:passed|failed))\W*$`),
 		},
 	}

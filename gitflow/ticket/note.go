@@ -54,8 +54,10 @@ func Concessions(ours, published []byte) []byte {
 	}
 	var lines []byte
 	for _, e := range ourEvents {
-		if e.Op == OpClaim && !e.Holder.Is(winner.Claim.Holder) && !has(theirEvents, e.ID) {
-			// Made from the claim alone, so conceding twice gives the same line.
+		lostClaim := e.Op == OpClaim && !e.Holder.Is(winner.Claim.Holder)
+		// A ticket that was never ours is not ours to close.
+		if (lostClaim || e.Op == OpClose && lines != nil) && !has(theirEvents, e.ID) {
+			// Made from the event alone, so conceding twice gives the same line.
 			concession := Event{
 				Version: FormatVersion, ID: e.ID + "-conceded", Clock: e.Clock, At: e.At, By: e.By,
 				Op: OpConcede, Replaces: []string{e.ID},

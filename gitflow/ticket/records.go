@@ -22,9 +22,15 @@ type Comment struct {
 
 // Approval is a person's yes to the contract with the given digest.
 type Approval struct {
-	By     string    `json:"by"`
-	At     time.Time `json:"at"`
-	Digest string    `json:"digest"`
+	By       string    `json:"by"`
+	At       time.Time `json:"at"`
+	Digest   string    `json:"digest"`
+	Boundary []string  `json:"boundary,omitempty"`
+}
+
+// WasApprovedFor reports whether a person ever approved a boundary that takes in the file.
+func (d *Detail) WasApprovedFor(path string) bool {
+	return slices.ContainsFunc(d.Approvals, func(a Approval) bool { return pattern.Set(a.Boundary).Match(path) })
 }
 
 // Commit is a paired code commit. It may exist on no remote, so the ticket
@@ -36,6 +42,11 @@ type Commit struct {
 	Subject  string `json:"subject"`
 	Authored int64  `json:"authored"`
 	Branch   string `json:"branch,omitempty"` // where it was found
+}
+
+// IsCopyOf reports whether two commits are the same work, as after a rebase or a cherry-pick.
+func (c Commit) IsCopyOf(other Commit) bool {
+	return c.Authored == other.Authored && c.Subject == other.Subject
 }
 
 // valid keeps anything but an object id from reaching git as a revision.
@@ -74,13 +85,18 @@ type Regeneration struct {
 	Command string `json:"command"`
 	// Proof is a digest of the rule with all its sources and outputs, for a generator that the policy names.
 	Proof string `json:"proof,omitempty"`
+	// Beside maps the other files that were uncommitted at the time to their content. The generator may have read them.
+	Beside map[string]string `json:"beside,omitempty"`
 	// Blobs maps each file that it changed to the id of the new content, "" if deleted.
 	Blobs map[string]string `json:"blobs,omitempty"`
 }
 
-// Regenerated reports whether a generator is on record for this very content.
-func (d *Detail) Regenerated(path, blob string) bool {
-	return slices.ContainsFunc(d.Regenerations, func(r Regeneration) bool {
+// Regenerations is a record of generators' runs.
+type Regenerations []Regeneration
+
+// Made reports whether a generator is on record for this very content.
+func (rs Regenerations) Made(path, blob string) bool {
+	return slices.ContainsFunc(rs, func(r Regeneration) bool {
 		recorded, ok := r.Blobs[path]
 		return ok && recorded == blob
 	})

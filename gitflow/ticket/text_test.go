@@ -29,6 +29,8 @@ func TestLintTellsIntentFromRecord(t *testing.T) {
 		`Refuse the word "TBD" in plans`:   "",
 		"Run go test ./... before closing": "",
 		"Give up after 3 failed uploads":   "",
+		"Retry until 3 failed, then stop":  "",
+		"Replace the TBD markers":          "",
 		"Make the tests pass":              "",
 		"$HOME is expanded once":           "",
 		"- [x](https://example.com) stays": "",
@@ -53,8 +55,18 @@ func TestFormRoundTrips(t *testing.T) {
 	}
 }
 
+func TestBoundaryAsPeopleWriteIt(t *testing.T) {
+	got, err := ParseForm("[BOUNDARY]\n- `src/a` (the client)\n• src/b — tests\n<!-- note -->\n**/c\n- **src/d**\n1) `e`, `f g`\n\n---\n")
+	if want := []string{"src/a", "src/b", "**/c", "src/d", "e", "f g"}; err != nil || !slices.Equal(*got.Boundary, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestFormNamesWhatIsAmbiguous(t *testing.T) {
-	for form, want := range map[string]string{"just prose": "no [BOUNDARY]", "[PLAN]\na\n[Patch  Plan]\nb": "line 3"} {
+	for form, want := range map[string]string{
+		"just prose": "no [BOUNDARY]", "[PLAN]\na\n[Patch_Plan]\nb": "line 3",
+		"[BOUNDARY]\n- src/\nDo not touch:\n- vendor/": "Do not touch", "[BOUNDARY]\n## Contract": "Contract", "[BOUNDARY]\na, b": "a, b",
+	} {
 		if _, err := ParseForm(form); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", form, err, want)
 		}

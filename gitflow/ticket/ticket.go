@@ -111,7 +111,7 @@ type Detail struct {
 	Verified      string            `json:",omitempty"` // the tree on which they last passed, until a commit of another
 	Artifacts     []string          `json:",omitempty"` // untracked files that checks made
 	Waivers       []Waiver          `json:",omitempty"`
-	Regenerations []Regeneration    `json:",omitempty"`
+	Regenerations Regenerations     `json:",omitempty"`
 	Reviews       []Review          `json:",omitempty"`
 	Handoffs      []Handoff         `json:",omitempty"` // those still open
 	Card          *Card             `json:",omitempty"`
@@ -178,6 +178,15 @@ func (s *Summary) Hashes() []string {
 // HasCommit reports whether the commit is paired with the ticket.
 func (s *Summary) HasCommit(hash string) bool {
 	return slices.ContainsFunc(s.Commits, func(c Commit) bool { return c.Hash == hash })
+}
+
+// HasLanded reports whether each of the ticket's commits, or a copy of it, is among those given.
+func (s *Summary) HasLanded(onTrunk map[string]bool) bool {
+	return len(s.Commits) > 0 && !slices.ContainsFunc(s.Commits, func(c Commit) bool {
+		return !onTrunk[c.Hash] && !slices.ContainsFunc(s.Commits, func(other Commit) bool {
+			return onTrunk[other.Hash] && other.Branch != c.Branch && c.IsCopyOf(other)
+		})
+	})
 }
 
 // LooksLikeID reports whether a word could be a ticket's id or a prefix of one.

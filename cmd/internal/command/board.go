@@ -109,7 +109,9 @@ func (s *session) serveBoard(filter gitflow.Filter, port int) error {
 	result := struct {
 		URL string `json:"url"`
 	}{"http://" + listener.Addr().String() + "/"}
-	if err := s.print(result, func(p *render.Printer) { p.Line("The board is at %s until you press Ctrl-C.", render.Cyan.Of(result.URL)) }); err != nil {
+	if err := s.print(result, func(p *render.Printer) {
+		p.Line("The board is at %s until you press Ctrl-C.", render.Cyan.Of(result.URL))
+	}); err != nil {
 		return err
 	}
 	name := s.workspaceName()

@@ -80,6 +80,8 @@ func describe(e *ticket.Event) (deed, text string) {
 			text = "in place of " + usertext.Count(len(e.Drops), "earlier commit")
 		}
 		return "paired " + Abbreviate(e.Commit.Hash) + " " + e.Commit.Subject, text
+	case ticket.OpDrop:
+		return "dropped " + usertext.Count(len(e.Drops), "commit") + " that its branch no longer has", ""
 	case ticket.OpVerify:
 		for _, evidence := range e.Evidence {
 			text += fmt.Sprintf("%s: exit code %d after %d ms\n", usertext.Line(evidence.Check), evidence.ExitCode, evidence.DurationMS)

@@ -92,6 +92,9 @@ func (p *Printer) Closed(c gitflow.Closed) {
 	if c.Resolution == ticket.Done {
 		p.evidence("", c.Ticket)
 	}
+	if len(c.Artifacts) > 0 && c.Resolution == ticket.Done {
+		p.Note("Made by the checks, and left out unless committed: " + usertext.Some(c.Artifacts))
+	}
 	if c.Unchecked {
 		p.Note("No checks are configured, so nothing was verified; add a [[check]] to " + policy.FileName + ".")
 	}
@@ -157,6 +160,6 @@ func (p *Printer) Regenerated(r gitflow.Regenerated) {
 	p.Passed("Regenerated " + usertext.Count(len(r.Files), "file") + ":")
 	p.Text("  ", strings.Join(r.Files, "\n"))
 	if r.Ticket == nil {
-		p.Note("No ticket is active, so this is not on record.")
+		p.Note("No ticket is active, so only this worktree has it on record.")
 	}
 }
