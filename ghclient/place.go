@@ -11,7 +11,6 @@ import (
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/repository"
 	"github.com/cli/go-gh/v2/pkg/ssh"
-	"github.com/go-git/go-git/v5/plumbing/transport"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/git"
@@ -84,20 +83,22 @@ func hosted(ctx context.Context, repo *git.Repo, remote string) (repository.Repo
 // parseAddress accepts known hosts alone, so that a token for Enterprise never
 // goes to whichever server a remote names.
 func parseAddress(address string, unalias func(*url.URL) *url.URL) repository.Repository {
-	endpoint, err := transport.NewEndpoint(address)
-	if err != nil || endpoint.Host == "" || strings.HasPrefix(endpoint.Host, "-") {
+	if host, path, ok := strings.Cut(address, ":"); ok && !strings.Contains(host, "/") && !strings.HasPrefix(path, "//") {
+		address = "ssh://" + host + "/" + path // git's short form, USER@HOST:PATH
+	}
+	location, err := url.Parse(address)
+	if err != nil || location.Host == "" || strings.HasPrefix(location.Host, "-") {
 		return repository.Repository{}
 	}
-	location := &url.URL{Scheme: endpoint.Protocol, Host: endpoint.Host}
 	if unalias != nil {
 		location = unalias(location)
 	}
-	host := auth.NormalizeHostname(location.Host)
+	host := auth.NormalizeHostname(location.Hostname())
 	known := func(name string) bool { return strings.EqualFold(name, host) }
 	if auth.IsEnterprise(host) && !known(actionsHost()) && !slices.ContainsFunc(auth.KnownHosts(), known) {
 		return repository.Repository{}
 	}
-	owner, name, _ := strings.Cut(strings.Trim(endpoint.Path, "/"), "/")
+	owner, name, _ := strings.Cut(strings.Trim(location.Path, "/"), "/")
 	if owner == "" || name == "" || strings.Contains(name, "/") {
 		return repository.Repository{}
 	}
