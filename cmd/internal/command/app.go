@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -42,20 +43,19 @@ type command struct {
 
 type action func(s *session, args []string) error
 
-// groups is their order.
-var groups = []string{groupEveryday, groupTickets, groupGuard, groupGitHub, groupAgents, groupTeams, groupMemory, groupSetUp}
-
-// Groups of commands in the help.
+// Groups of commands, in the order of the help.
 const (
-	groupEveryday = "1. Every day"
-	groupTickets  = "2. Tickets"
-	groupGuard    = "3. The guard"
-	groupGitHub   = "4. GitHub"
-	groupAgents   = "5. Coding agents"
-	groupTeams    = "6. Teams"
-	groupMemory   = "7. Memory"
-	groupSetUp    = "8. Set-up and sync"
+	groupEveryday = "Every day"
+	groupTickets  = "Tickets"
+	groupGuard    = "The guard"
+	groupGitHub   = "GitHub"
+	groupAgents   = "Coding agents"
+	groupTeams    = "Teams"
+	groupMemory   = "Memory"
+	groupSetUp    = "Set-up and sync"
 )
+
+var groups = []string{groupEveryday, groupTickets, groupGuard, groupGitHub, groupAgents, groupTeams, groupMemory, groupSetUp}
 
 func commands() []command {
 	return slices.Concat(
@@ -71,6 +71,7 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // Main runs one command line and returns its exit code.
 func Main(ctx context.Context, args []string) (code int) {
+	debug.SetGCPercent(300) // most runs then end before the first collection
 	s := newSession(ctx, args)
 	defer s.close()
 	defer func() {
@@ -82,12 +83,14 @@ func Main(ctx context.Context, args []string) (code int) {
 }
 
 func (s *session) run(args []string) error {
-	root := command{name: "git flowt", summary: "Tickets in git notes, and a guard that holds each commit to its ticket", subcommands: commands()}
-	line, err := readLine(&root, args)
+	line, err := readLine(args)
 	s.json, s.tail = line.json, line.tail
 	s.failOpen = len(line.path) > 0 && line.path[0] == "hook"
 	if err != nil {
 		return err
+	}
+	if line.help {
+		return s.help(line)
 	}
 	for _, dir := range line.dirs {
 		if err := os.Chdir(dir); err != nil && dir != "" {
@@ -101,47 +104,18 @@ func (s *session) run(args []string) error {
 	} else {
 		s.ticket = line.ticket()
 	}
-	return s.app(&root, line).RunContext(s.ctx, slices.Concat([]string{root.name}, line.path, line.flags))
-}
-
-// app hands urfave/cli the one command that runs or, for help, all of them.
-func (s *session) app(root *command, line commandLine) *cli.App {
-	top := s.convert(root, line, nil)
-	return &cli.App{
-		Name: root.name, HelpName: root.name, Usage: root.summary, UsageText: "git flowt [-C DIR] [--workspace NAME] COMMAND [ARGUMENTS] [FLAGS]",
-		Commands: top.Subcommands, Flags: top.Flags, Action: top.Action, OnUsageError: top.OnUsageError,
-		Writer: os.Stdout, ErrWriter: os.Stderr, HideHelpCommand: true, HideVersion: true,
+	app := cli.App{
+		Name: "git flowt", Flags: line.defined.flags, HideHelp: true, HideVersion: true,
+		Action:         func(*cli.Context) error { return line.action(s, line.args) },
 		ExitErrHandler: func(*cli.Context, error) {},
-	}
-}
-
-func (s *session) convert(c *command, line commandLine, path []string) *cli.Command {
-	converted := &cli.Command{
-		Name: c.name, Usage: c.summary, Category: c.group, Hidden: c.hidden, HideHelpCommand: true,
-		UsageText: c.usage(path),
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
-			return fault.Usage("%.300s", strings.Replace(err.Error(), "flag -", "--", 1)).Try("git flowt help %s", strings.Join(path, " "))
+			return fault.Usage("%.300s", strings.Replace(err.Error(), "flag -", "--", 1)).Try("%s", line.helpHint())
 		},
 	}
-	if c.example != "" {
-		converted.Description = "For example: " + c.example
-	}
-	if c == line.command && line.action != nil {
-		converted.Flags = line.defined.flags
-		converted.Action = func(*cli.Context) error { return line.action(s, line.args) }
-	}
-	for i := range c.subcommands {
-		if sub := &c.subcommands[i]; c == line.command || len(line.path) > len(path) && line.path[len(path)] == sub.name {
-			converted.Subcommands = append(converted.Subcommands, s.convert(sub, line, append(slices.Clone(path), sub.name)))
-		}
-	}
-	return converted
+	return app.RunContext(s.ctx, append([]string{app.Name}, line.flags...))
 }
 
 func (c *command) usage(path []string) string {
-	if len(c.subcommands) > 0 {
-		return "git flowt " + strings.Join(path, " ") + " COMMAND"
-	}
 	return strings.TrimSpace("git flowt " + strings.Join(path, " ") + " " + c.args)
 }
 

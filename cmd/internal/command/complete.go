@@ -15,7 +15,7 @@ const mostTickets = 200
 // with a description after a tab. It fails where the shell should offer files.
 func complete(s *session, words []string) error {
 	before, typed := words[:len(words)-1], words[len(words)-1]
-	line, _ := readLine(&command{subcommands: commands()}, before) // it is unfinished
+	line, _ := readLine(before) // it is unfinished
 	var offered int
 	offer := func(word, description string) {
 		if strings.HasPrefix(word, typed) {
@@ -36,6 +36,7 @@ func complete(s *session, words []string) error {
 			flag := describeFlag(line.defined.lookup(name))
 			offer(flag.Name, flag.Summary)
 		}
+		offer("--json", "print one JSON document")
 	case expected == "ID":
 		for _, t := range s.ticketsToOffer(line, typed) {
 			offer(t.ID[:max(len(t.Short), min(len(typed), len(t.ID)))], t.Title)

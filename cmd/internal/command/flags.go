@@ -48,7 +48,7 @@ func (f *flagSet) list(into *[]string, name, usage string) {
 }
 
 func (f *flagSet) toggle(into *bool, name, usage string) {
-	f.flags = append(f.flags, &cli.BoolFlag{Name: name, Usage: usage, Destination: into, DisableDefaultText: true})
+	f.flags = append(f.flags, &cli.BoolFlag{Name: name, Usage: usage, Destination: into})
 }
 
 func (f *flagSet) number(into *int, name, usage string) {

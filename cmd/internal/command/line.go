@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
@@ -25,8 +23,8 @@ type commandLine struct {
 	json, help  bool
 }
 
-func readLine(root *command, words []string) (commandLine, error) {
-	line := commandLine{command: root}
+func readLine(words []string) (commandLine, error) {
+	line := commandLine{command: &command{subcommands: commands()}}
 	var first error // reading goes on, since --json may yet say how to report it
 	for len(words) > 0 {
 		var err error
@@ -37,8 +35,8 @@ func readLine(root *command, words []string) (commandLine, error) {
 	switch {
 	case first != nil:
 		return line, first
-	case line.help, len(line.path) == 0 && !line.json:
-		line.flags = []string{"--help"}
+	case line.help, len(line.path) == 0:
+		line.help = true
 		return line, nil
 	case line.action == nil:
 		return line, fault.Usage("name a command: %s", strings.Join(line.command.names(), ", ")).Try("%s", line.helpHint())
@@ -82,7 +80,7 @@ func (l *commandLine) take(word string, rest []string) ([]string, error) {
 			l.args, rest = append(l.args, rest[0]), rest[1:] // a message may look like one of our flags
 		}
 	case flag == nil && word != "-C" && name != "workspace":
-		return rest, l.unknown("flag", word, append(l.defined.names(), "workspace"))
+		return rest, l.unknown("flag", word, append(l.defined.names(), "json", "workspace"))
 	case hasValue || flag != nil && !flag.TakesValue():
 		l.flags = append(l.flags, word)
 	case len(rest) == 0:
@@ -108,8 +106,6 @@ func (l *commandLine) enter(word string) error {
 	l.command, l.path = &l.command.subcommands[i], append(l.path, word)
 	if l.command.define != nil {
 		l.action = l.command.define(&l.defined)
-		l.defined.flags = append(l.defined.flags,
-			&cli.BoolFlag{Name: "json", Usage: "print one JSON document", DisableDefaultText: true})
 	}
 	return nil
 }

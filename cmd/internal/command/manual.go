@@ -70,6 +70,32 @@ func defineCompletion(*flagSet) action {
 	}
 }
 
+// help explains one command, or lists those below the path.
+func (s *session) help(line commandLine) error {
+	if line.action != nil {
+		one := line.command.describe(line.path, "")
+		return s.print(one, func(p *render.Printer) { p.CommandHelp(one) })
+	}
+	all := reference(line.command.subcommands, line.path, line.command.summary)
+	return s.print(all, func(p *render.Printer) {
+		if len(line.path) > 0 {
+			p.CommandList(all)
+			return
+		}
+		// At the top, a family of commands takes one line.
+		var top manual.Reference
+		for _, c := range line.command.subcommands {
+			if !c.hidden {
+				top = append(top, manual.Command{Name: c.name, Group: c.group, Summary: c.summary})
+			}
+		}
+		p.Line("%s.\n\nusage: git flowt [-C DIR] [--workspace NAME] COMMAND [ARGUMENTS] [FLAGS] [--json]", manual.Summary)
+		p.CommandList(top)
+		p.Line("")
+		p.Next("git flowt help COMMAND, or git flowt docs")
+	})
+}
+
 func printReference(s *session, args []string) error {
 	all := reference(commands(), nil, "")
 	if args[0] == "man" {
@@ -80,7 +106,7 @@ func printReference(s *session, args []string) error {
 	return nil
 }
 
-// reference describes the commands below a path, in the order of their groups.
+// reference puts the commands below a path in the order of their groups, and describes them.
 func reference(commands []command, path []string, group string) manual.Reference {
 	slices.SortStableFunc(commands, func(a, b command) int { return slices.Index(groups, a.group) - slices.Index(groups, b.group) })
 	all := manual.Reference{}
