@@ -47,9 +47,9 @@ func (f *Flow) Restore(ctx context.Context, tickets []importer.Exported, options
 }
 
 func (f *Flow) restore(ctx context.Context, w *writer, tickets []importer.Exported, taken map[string]string, result *Imported) error {
-	keys := make([]string, len(tickets))
-	for i := range tickets {
-		keys[i] = f.keyOf(&tickets[i])
+	keys, err := f.keysOf(ctx, tickets, result)
+	if err != nil {
+		return err
 	}
 	stored, err := f.Store.Notes(ctx, keys...)
 	if err != nil {
@@ -85,20 +85,39 @@ func (f *Flow) restore(ctx context.Context, w *writer, tickets []importer.Export
 	return nil
 }
 
-// keyOf returns the key of an exported ticket's note, and puts back the bytes
-// of a first line that a tool such as jq has spelt in its own way.
-func (f *Flow) keyOf(e *importer.Exported) string {
-	key := f.Repo.BlobID(withLineEnd(e.Lines[0]))
-	if strings.HasPrefix(key, e.ID) {
-		return key
-	}
-	var first ticket.Event
-	if json.Unmarshal(e.Lines[0], &first) == nil {
-		if line := first.Line(); strings.HasPrefix(f.Repo.BlobID(line), e.ID) {
-			e.Lines[0] = bytes.TrimSuffix(line, []byte("\n"))
-			return f.Repo.BlobID(line)
+// keysOf returns the key of each exported ticket's note.
+func (f *Flow) keysOf(ctx context.Context, tickets []importer.Exported, result *Imported) ([]string, error) {
+	keys, unhashed := make([]string, len(tickets)), []string{}
+	for i, e := range tickets {
+		if keys[i] = f.hashOf(e); !strings.HasPrefix(keys[i], e.ID) {
+			unhashed = append(unhashed, e.ID)
 		}
 	}
-	// It is from a repository with another hash function. Trailers and other tickets name it, so the id stays.
-	return e.ID + strings.Repeat("0", len(key)-len(e.ID))
+	known, err := f.Store.Find(ctx, Query{IDs: unhashed, Order: AnyOrder})
+	for i, e := range tickets {
+		if strings.HasPrefix(keys[i], e.ID) {
+			continue
+		}
+		// Trailers and other tickets name it, so the id stays, and never stands for two notes.
+		if j := slices.IndexFunc(known, func(t *ticket.Ticket) bool { return t.ID == e.ID }); j >= 0 {
+			keys[i] = known[j].Note
+		} else {
+			keys[i] = e.ID + strings.Repeat("0", len(keys[i])-len(e.ID))
+			result.Note(e.ID, "the first event was edited, or hashed with another object format; the ticket keeps its id")
+		}
+	}
+	return keys, err
+}
+
+// hashOf returns the hash of a ticket's first line. It puts back the bytes of
+// one that a tool such as jq has spelt in its own way.
+func (f *Flow) hashOf(e importer.Exported) string {
+	hash := f.Repo.BlobID(withLineEnd(e.Lines[0]))
+	var first ticket.Event
+	if !strings.HasPrefix(hash, e.ID) && json.Unmarshal(e.Lines[0], &first) == nil {
+		if line := first.Line(); strings.HasPrefix(f.Repo.BlobID(line), e.ID) {
+			e.Lines[0], hash = bytes.TrimSuffix(line, []byte("\n")), f.Repo.BlobID(line)
+		}
+	}
+	return hash
 }

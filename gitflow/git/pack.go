@@ -98,8 +98,9 @@ func (p *Pack) Store(ctx context.Context) error {
 	return git.finish(ctx)
 }
 
-// worthCompressing is the size below which a blob hardly shrinks. Nor do trees, which are mostly hashes.
-const worthCompressing = 256
+// worthCompressing is the size below which setting up deflate costs more than
+// it saves. Trees, which are mostly hashes, never shrink much.
+const worthCompressing = 1 << 10
 
 // send follows gitformat-pack(5), version 2, without deltas. It takes no
 // notice of a write that fails: if git stops reading, its own error says why.

@@ -63,7 +63,7 @@ func readExported(members fields) (e Exported, problem string) {
 		if !event.IsObject() {
 			line, err = base64.StdEncoding.DecodeString(event.Str)
 		}
-		if lines := ticket.Lines(line); err != nil || len(lines) != 1 || !bytes.Equal(lines[0], line) {
+		if err != nil || len(line) == 0 || bytes.IndexByte(line, '\n') >= 0 {
 			return e, fmt.Sprintf("event %d is neither an object nor one line in base 64", i+1)
 		}
 		e.Lines = append(e.Lines, line)

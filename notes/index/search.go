@@ -25,9 +25,10 @@ const (
 	numberIn = ` & 0xffffffff`
 )
 
-// pool is how many of the most recent matches of one tier are scored when only
-// the best few are wanted. It keeps a search for a common word quick.
-const pool = 1000
+// crowd is how many matches of one tier are still scored when only the best few
+// are wanted. Words that so many tickets share say little, so the most recent
+// come first, and a search for a common word stays quick.
+const crowd = 500
 
 // SearchIsBehind reports whether tickets have changed since the last UpdateSearch.
 func (db *DB) SearchIsBehind(ctx context.Context) (behind bool, err error) {
@@ -112,13 +113,14 @@ func (db *DB) ranked(ctx context.Context, match string, q gitflow.Query) ([]int6
 	if where != everything {
 		where = "EXISTS (SELECT 1 FROM ticket t WHERE t.n = search.rowid" + numberIn + " AND " + where + ")"
 	}
-	scored := -1
+	query, args := "SELECT rowid FROM search WHERE search MATCH ? AND "+where, append([]any{match}, args...)
 	if q.Limit > 0 {
-		scored = max(q.Limit, pool)
+		recent, err := db.numbers(ctx, query+" ORDER BY rowid DESC LIMIT ?", append(args, max(q.Limit, crowd))...)
+		if err != nil || len(recent) <= 1 || len(recent) >= max(q.Limit, crowd) {
+			return recent, err
+		}
 	}
-	return db.numbers(ctx, `SELECT place FROM (SELECT rowid AS place, bm25(search, 8, 2, 1) AS score FROM search
-		WHERE search MATCH ? AND `+where+" ORDER BY rowid DESC LIMIT ?) ORDER BY score, place DESC",
-		slices.Concat([]any{match}, args, []any{scored})...)
+	return db.numbers(ctx, query+" ORDER BY bm25(search, 8, 2, 1), rowid DESC", args...)
 }
 
 func (db *DB) numbers(ctx context.Context, query string, args ...any) (numbers []int64, err error) {

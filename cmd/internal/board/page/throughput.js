@@ -53,7 +53,7 @@ function throughputView(found) {
     "Under way": number(found.filter((t) => t.holder).length),
     "Done in 7 days": number(since(7).length),
     "Done in 30 days": number(leadTimes.length),
-    "Their median age at close": leadTimes.length ? span((leadTimes[Math.floor(middle)] + leadTimes[Math.ceil(middle)]) / 2) : "–",
+    "Their median lead time": leadTimes.length ? span((leadTimes[Math.floor(middle)] + leadTimes[Math.ceil(middle)]) / 2) : "–",
   };
   return html("div", { class: "throughput" },
     html("dl", { class: "figures" },

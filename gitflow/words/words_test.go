@@ -1,0 +1,53 @@
+package words_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/git-flowt/git-flowt/gitflow/words"
+)
+
+func TestTokens(t *testing.T) {
+	for text, want := range map[string]string{
+		"Retry  UPLOADS\n":     "retry uploads",
+		"C++ a_b":              "c ＋ ＋ a ＿ b",
+		"API를 호출":              "api 를 호 출",
+		norm.NFD.String("결제"):  "결 제",
+		"Café ＡＢＣ":             "cafe abc",
+		"soft\u00adhyphen":     "softhyphen",
+		"ΟΔΟΣ οδός":            "οδοσ οδοσ",
+		"データ":                  "デ ー タ",
+		"हिन्दी खोज":           "हिन्दी खोज",
+		"\x00\"quoted\"\u3000": "＂ quoted ＂",
+	} {
+		if got := strings.TrimSpace(string(words.Append(nil, text))); got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestExcerpt(t *testing.T) {
+	text := "one two three four five six Seven\neight" + strings.Repeat(" more", 20)
+	if got := words.Excerpt(text, []string{"absent", "EIGHT", "seven"}); !strings.HasPrefix(got, "…three four five six Seven eight") || !strings.HasSuffix(got, "more…") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzTokensHoldNoSyntax(f *testing.F) {
+	f.Add(`a "b" NEAR(c*) ＂ ﷺ`+"\xff", "¨")
+	f.Fuzz(func(t *testing.T, text, wanted string) {
+		tokens := string(words.Append(nil, text))
+		syntax := func(r rune) bool {
+			return r < utf8.RuneSelf && !strings.ContainsRune(" abcdefghijklmnopqrstuvwxyz0123456789", r)
+		}
+		if !utf8.ValidString(tokens) || strings.ContainsFunc(tokens, syntax) {
+			t.Errorf("%q gave %q", text, tokens)
+		}
+		if excerpt := words.Excerpt(text, []string{wanted}); utf8.RuneCountInString(excerpt) > 162 {
+			t.Errorf("the excerpt is %q", excerpt)
+		}
+	})
+}
