@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/git-flowt/git-flowt/gitflow/card"
@@ -122,11 +121,11 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 		w.add(t, event)
 	}
 
-	switch workedOn := slices.ContainsFunc(events, func(e *ticket.Event) bool { return e.By.Email != "" && e.Op != ticket.OpComment }); {
-	case !workedOn && !e.Updated.Before(lastImported(events)):
-		if fields := e.fields(t); isNew || fields.Changes(t) {
+	switch past := pastOf(events); {
+	case !past.workedOn && !e.Updated.Before(past.updated):
+		if fields := e.fields(t); isNew || e.Leftovers != past.leftovers || fields.Changes(t) {
 			edit := t.Edit(fields)
-			edit.Text = strings.TrimSpace(e.Leftovers)
+			edit.Text = e.Leftovers
 			add(edit, e.Updated, author)
 		}
 		if met := e.newlyMet(t); len(met) > 0 {
@@ -138,7 +137,7 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 			}
 			add(event, e.Closed, result.Source)
 		}
-	case e.Updated.After(lastImported(events)):
+	case e.Updated.After(past.updated):
 		result.Note(e.Key, "it has changed both there and here since its import; only new comments were taken")
 	}
 	seen := map[string]int{}
@@ -161,14 +160,26 @@ func (w *writer) seal(key string) {
 	w.batch.Created[key], w.batch.Added[key] = note[:bytes.IndexByte(note, '\n')+1], note
 }
 
-// lastImported returns when the newest version that was imported had been updated.
-func lastImported(events []*ticket.Event) (last time.Time) {
+// importedPast is what has happened to a ticket since it was first imported.
+type importedPast struct {
+	updated   time.Time // of the newest version that was imported
+	leftovers string    // likewise
+	workedOn  bool      // someone here has done more than comment
+}
+
+func pastOf(events []*ticket.Event) (past importedPast) {
 	for _, e := range events {
-		if e.By.Email == "" && e.Op != ticket.OpComment && e.Op != ticket.OpCreate && e.At.After(last) {
-			last = e.At
+		switch {
+		case e.Op == ticket.OpComment || e.Op == ticket.OpCreate:
+		case e.By.Email != "":
+			past.workedOn = true
+		case e.Op == ticket.OpSet:
+			past.updated, past.leftovers = e.At, e.Text
+		case e.At.After(past.updated):
+			past.updated = e.At
 		}
 	}
-	return last
+	return past
 }
 
 // fields returns the change that makes a ticket say what the record does.

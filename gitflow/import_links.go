@@ -52,7 +52,6 @@ func (f *Flow) identify(ctx context.Context, in *importer.Input, result *Importe
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(taken, func(_, id string) bool { return byID[id] != nil })
 
 	// A link means the first record with that key, or else the ticket here that has it.
 	named := maps.Clone(taken)
@@ -60,7 +59,8 @@ func (f *Flow) identify(ctx context.Context, in *importer.Input, result *Importe
 		named[strings.ToLower(e.Key)] = e.id()
 	}
 	for _, e := range entries {
-		if e.key = e.Key; taken[strings.ToLower(e.key)] != "" {
+		e.key = e.Key
+		if holder := taken[strings.ToLower(e.key)]; holder != "" && holder != e.id() {
 			e.key += "-" + e.id()[:ticket.PrefixLength]
 			result.Note(e.key, "another ticket has the same key, so this one's has a suffix")
 		}

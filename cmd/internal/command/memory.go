@@ -56,6 +56,7 @@ func defineSearch(f *flagSet) action {
 		if all {
 			filter.Limit = 0
 		}
+		limitMemory()
 		search := func(flow *gitflow.Flow) (gitflow.Found, error) {
 			return flow.Search(s.ctx, strings.Join(args, " "), filter)
 		}
@@ -78,7 +79,7 @@ func defineSearch(f *flagSet) action {
 
 func (s *session) printFound(found gitflow.Found) error {
 	if s.json {
-		s.out.JSON(render.FoundOf(found))
+		s.out.JSONFound(found)
 	} else {
 		s.out.Found(found)
 	}

@@ -21,9 +21,25 @@ type SearchHit struct {
 func FoundOf(found gitflow.Found) []SearchHit {
 	hits := make([]SearchHit, len(found.Tickets))
 	for i, t := range found.Tickets {
-		hits[i] = SearchHit{ListedOf(t), found.Excerpt(t), t.Card}
+		hits[i] = hitOf(found, t)
 	}
 	return hits
+}
+
+func hitOf(found gitflow.Found, t *ticket.Ticket) SearchHit {
+	return SearchHit{ListedOf(t), found.Excerpt(t), t.Card}
+}
+
+// JSONFound prints FoundOf(found) without holding all its text in memory.
+func (p *Printer) JSONFound(found gitflow.Found) {
+	_ = p.out.WriteByte('[')
+	for i, t := range found.Tickets {
+		if i > 0 {
+			_, _ = p.out.WriteString(",\n")
+		}
+		p.encode(hitOf(found, t))
+	}
+	_, _ = p.out.WriteString("]\n")
 }
 
 // Found prints a match a line, with the words around it.
