@@ -4,6 +4,7 @@ package route
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -58,8 +59,11 @@ func (m *Match) add(points int, why string, args ...any) {
 	m.Why = append(m.Why, fmt.Sprintf(why, args...))
 }
 
+// owned returns the paths that are a role's files, or folders of which it owns all.
 func owned(role policy.Role, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !role.Paths.Match(path) })
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		return !role.Paths.MatchAny([]string{name, path.Join(name, "any-file")})
+	})
 }
 
 // closest returns the example of which the text repeats the largest share.
@@ -82,9 +86,17 @@ func closest(examples []string, asked map[string]bool) (best string, points int)
 func PathsIn(text string) []string {
 	var paths []string
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,;:()<>", r) }) {
-		if word = strings.TrimRight(word, ".!?"); strings.ContainsAny(word, "/.") && !strings.HasPrefix(word, "//") {
+		if word = detach(strings.TrimRight(word, ".!?。")); strings.ContainsAny(word, "/.") && !strings.HasPrefix(word, "//") {
 			paths = append(paths, word)
 		}
 	}
 	return paths
+}
+
+// detach takes off a path the particle that Korean or Japanese writes onto its extension.
+func detach(word string) string {
+	if bare := strings.TrimRightFunc(word, unspaced); len(path.Ext(bare)) > 1 {
+		return bare
+	}
+	return word
 }

@@ -50,6 +50,22 @@ func TestAPathOutweighsWords(t *testing.T) {
 	}
 }
 
+func TestAFolderGoesToTheRoleThatOwnsItsFiles(t *testing.T) {
+	roles := []policy.Role{{Name: "api", Paths: pattern.Set{"api/**"}}, {Name: "go", Paths: pattern.Set{"*.go"}}}
+	for _, folder := range []string{"api", "api/"} {
+		if got := Rank(roles, "", []string{folder}); len(got) != 1 || got[0].Role != "api" {
+			t.Errorf("%s goes to %v", folder, got)
+		}
+	}
+}
+
+func TestPathsInLeavesOutParticles(t *testing.T) {
+	got := PathsIn("cmd/main.go를 고치고 문서/안내 그리고 문서/안내.md에서")
+	if want := []string{"cmd/main.go", "문서/안내", "문서/안내.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func FuzzAKeywordMatchesItself(f *testing.F) {
 	f.Add("화면")
 	f.Add("a.b")
