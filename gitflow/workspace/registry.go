@@ -167,19 +167,30 @@ func (r *Registry) Add(w Workspace) (Workspace, error) {
 	return merged, nil
 }
 
-// Remove forgets the workspace with a name, an alias or an absolute path.
+// Remove forgets the workspace with a name, an alias or a path.
 func (r *Registry) Remove(name string) (Workspace, error) {
-	i := r.at(name)
-	if i < 0 {
-		w, err := r.Find(name)
-		if err != nil {
-			return w, err
-		}
-		i = r.at(w.Path)
+	find := r.Find
+	if first, _, _ := strings.Cut(filepath.ToSlash(name), "/"); filepath.IsAbs(name) || first == "." || first == ".." {
+		find = r.findAt
 	}
-	w := (*r)[i]
-	*r = slices.Delete(*r, i, i+1)
-	return w, nil
+	w, err := find(name)
+	if err == nil {
+		*r = slices.DeleteFunc(*r, func(other Workspace) bool { return other.Path == w.Path })
+	}
+	return w, err
+}
+
+// findAt returns the workspace in a folder, which may have vanished.
+func (r Registry) findAt(dir string) (Workspace, error) {
+	path, err := filepath.Abs(dir)
+	if err != nil {
+		return Workspace{}, err
+	}
+	resolved, _ := filepath.EvalSymlinks(path)
+	if i := max(r.at(path), r.at(resolved)); i >= 0 {
+		return r[i], nil
+	}
+	return Workspace{}, fault.New("not-found", "no workspace is at %s", path).Try("git flowt workspace list")
 }
 
 // Check fails for a workspace that has vanished. Left to itself, git would go
