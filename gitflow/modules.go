@@ -15,11 +15,11 @@ import (
 func (f *Flow) Shelf() module.Shelf { return module.Shelf(f.Repo.Root) }
 
 // AddModule copies in the module in a folder or at the top of a git repository.
-func (f *Flow) AddModule(ctx context.Context, source string) (*module.Module, error) {
+func (f *Flow) AddModule(ctx context.Context, source string, vet module.Vet) (*module.Module, error) {
 	info, err := os.Stat(source)
 	switch bare := exists(filepath.Join(source, "HEAD")) && exists(filepath.Join(source, "objects")); {
 	case err == nil && info.IsDir() && !bare:
-		return f.Shelf().Add(source, source)
+		return f.Shelf().Add(source, source, vet)
 	case !bare && !strings.Contains(source, ":"):
 		return nil, fault.New(NotFound, "%s is neither a folder nor a git URL", source).Try("name the folder that holds module.toml")
 	}
@@ -34,5 +34,5 @@ func (f *Flow) AddModule(ctx context.Context, source string) (*module.Module, er
 		return nil, fault.New("clone-failed", "%v", err).Try("check that git clone works with that URL")
 	}
 	// The URL may hold a password, so errors name only its end.
-	return f.Shelf().Add(dir, filepath.Base(source))
+	return f.Shelf().Add(dir, filepath.Base(source), vet)
 }

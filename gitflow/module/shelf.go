@@ -67,9 +67,12 @@ func (s Shelf) open(name string) (*Module, error) {
 
 func hidden(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") }
 
+// Vet checks what this package does not read, in a tree that holds only the module.
+type Vet func(root string) error
+
 // Add copies in the module that lies in the folder from, in place of any with
 // its name. Errors call that folder source. It checks everything before it writes.
-func (s Shelf) Add(from, source string) (*Module, error) {
+func (s Shelf) Add(from, source string, vet Vet) (*Module, error) {
 	m, err := open(confined(from), source)
 	if err != nil {
 		return nil, err
@@ -83,13 +86,30 @@ func (s Shelf) Add(from, source string) (*Module, error) {
 		return nil, err
 	}
 	_, err = Set{m}.Bundles()
-	if err := cmp.Or(err, others.admit(m)); err != nil {
+	if err := cmp.Or(err, m.try(files, vet), others.admit(m)); err != nil {
 		return nil, err
 	}
 	if err := s.put(m.Name, files); err != nil {
 		return nil, err
 	}
 	return s.open(m.Name)
+}
+
+// try puts the module in a scratch tree for vet to judge.
+func (m *Module) try(files []file, vet Vet) error {
+	scratch, err := os.MkdirTemp("", "flowt-module-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if err := Shelf(scratch).put(m.Name, files); err != nil {
+		return err
+	}
+	if err := vet(scratch); err != nil {
+		cause := fault.From(err)
+		return malformed("%s", strings.Replace(cause.Message, path.Join(Dir, m.Name), m.dir, 1)).Try("%s", cause.Hint)
+	}
+	return nil
 }
 
 type file struct {

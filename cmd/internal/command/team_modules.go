@@ -4,6 +4,8 @@ import (
 	"github.com/git-flowt/git-flowt/cmd/internal/render"
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/module"
+	"github.com/git-flowt/git-flowt/hooks/agent"
+	"github.com/git-flowt/git-flowt/hooks/agent/skills"
 )
 
 func moduleCommand() command {
@@ -47,7 +49,10 @@ func bundleCommand() command {
 
 func defineModuleAdd(*flagSet) action {
 	return withFlow(func(s *session, flow *gitflow.Flow, args []string) error {
-		m, err := flow.AddModule(s.ctx, args[0])
+		m, err := flow.AddModule(s.ctx, args[0], func(root string) error {
+			_, err := skills.Open(root)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -55,8 +60,16 @@ func defineModuleAdd(*flagSet) action {
 		return s.print(added, func(p *render.Printer) {
 			p.Modules(added)
 			p.Note("It is in " + module.Dir + "/" + m.Name + "; commit that to share it.")
+			suggestSync(p, flow)
 		})
 	})
+}
+
+// suggestSync says how a change in the modules' skills reaches the agents.
+func suggestSync(p *render.Printer, flow *gitflow.Flow) {
+	if len(agent.Installed(flow.Repo.Root)) > 0 {
+		p.Next("git flowt drift sync")
+	}
 }
 
 func defineModuleList(*flagSet) action {
@@ -81,7 +94,10 @@ func defineModuleRemove(*flagSet) action {
 		result := struct {
 			Removed string `json:"removed"`
 		}{args[0]}
-		return s.print(result, func(p *render.Printer) { p.Line("Removed module %s", args[0]) })
+		return s.print(result, func(p *render.Printer) {
+			p.Line("Removed module %s", args[0])
+			suggestSync(p, flow)
+		})
 	})
 }
 
