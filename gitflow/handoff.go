@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
+	"github.com/git-flowt/git-flowt/gitflow/policy"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
-	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
 
 // HandoffRequest asks something of a role or, with Done, ends such a request.
@@ -17,65 +17,52 @@ type HandoffRequest struct {
 	To     string
 	As     ticket.Request // assign by default
 	Note   string
-	// Done ends the open handoff that To and As, if given, pick out.
+	// Done ends the latest open handoff, of those that To and As pick out.
 	Done bool
 }
 
 // Handoff records a request, with the ticket's terms as they now read, or ends one.
 func (f *Flow) Handoff(ctx context.Context, r HandoffRequest) (*ticket.Ticket, error) {
-	if r.As != "" {
-		if err := ticket.Choose("kind of handoff", &r.As, ticket.Requests); err != nil {
-			return nil, err
-		}
-	}
 	if r.Done {
-		return f.endHandoff(ctx, r)
+		t, _, err := f.EndHandoff(ctx, r)
+		return t, err
 	}
-	if err := cleanRole("--to", &r.To); err != nil {
+	r.As = cmp.Or(r.As, ticket.Assign)
+	if err := cmp.Or(ticket.Choose("kind of handoff", &r.As, ticket.Requests), cleanRole("--to", &r.To)); err != nil {
 		return nil, err
 	}
 	if err := ticket.RequireText("the note", &r.Note); err != nil {
 		return nil, fault.From(err).Try(`say what you ask for with --note "TEXT"`)
 	}
-	return f.change(ctx, r.Ticket, func(w *writer, t *ticket.Ticket) error {
-		if t.Finished() {
-			return alreadyClosed(t)
-		}
-		project, err := f.PolicyOf(t)
-		if err == nil && !strings.EqualFold(t.Role, r.To) {
-			err = f.refuseUnknownRole(project, r.To)
-		}
-		if err != nil {
-			return err
-		}
+	return f.changeFor(ctx, r.Ticket, r.To, func(w *writer, t *ticket.Ticket, _ *policy.Policy) error {
 		w.record(t, &ticket.Event{Op: ticket.OpHandoff, Handoff: &ticket.Handoff{
-			To: r.To, As: cmp.Or(r.As, ticket.Assign), Note: r.Note, Boundary: t.Boundary, Contract: t.Contract, Criteria: t.Criteria,
+			To: r.To, As: r.As, Note: r.Note, Boundary: t.Boundary, Contract: t.Contract, Criteria: t.Criteria,
 		}})
 		return nil
 	})
 }
 
-func (f *Flow) endHandoff(ctx context.Context, r HandoffRequest) (*ticket.Ticket, error) {
-	if err := ticket.CleanText("the note", &r.Note); err != nil {
-		return nil, err
+// EndHandoff is Handoff with Done, and also returns the handoff that ended.
+func (f *Flow) EndHandoff(ctx context.Context, r HandoffRequest) (t *ticket.Ticket, ended ticket.Handoff, err error) {
+	if r.As != "" {
+		err = ticket.Choose("kind of handoff", &r.As, ticket.Requests)
 	}
-	target, err := f.resolveOrLastClosed(ctx, r.Ticket)
-	if err != nil {
-		return nil, err
+	if err := cmp.Or(err, ticket.CleanText("the note", &r.Note)); err != nil {
+		return nil, ended, err
 	}
-	return f.change(ctx, target.ID, func(w *writer, t *ticket.Ticket) error {
+	if t, err = f.resolveAsTeammate(ctx, r.Ticket); err != nil {
+		return nil, ended, err
+	}
+	t, err = f.change(ctx, t.ID, func(w *writer, t *ticket.Ticket) error {
 		open := t.OpenHandoffs(r.To, r.As)
 		if len(open) == 0 {
-			return fault.New(NotFound, "ticket %s has no such open handoff", t.Short).Try("git flowt show %s", t.Short)
+			return fault.New(NotFound, "ticket %s has no such open handoff", t.Short).Try("git flowt inbox")
 		}
-		// Of several that are alike, the oldest ends.
-		if oldest := open[0]; len(t.OpenHandoffs(oldest.To, oldest.As)) < len(open) {
-			return fault.New("ambiguous", "ticket %s has %s; say which one is done", t.Short, usertext.Count(len(open), "open handoff")).
-				Try("git flowt handoff %s --done --to %s --as %s", t.Short, usertext.Quote(oldest.To), usertext.Quote(string(oldest.As)))
-		}
-		w.answer(t, open[:1], r.Note)
+		ended = open[len(open)-1]
+		w.answer(t, []ticket.Handoff{ended}, r.Note)
 		return nil
 	})
+	return t, ended, err
 }
 
 // answer ends handoffs by name, so one made meanwhile in another clone stays open.
@@ -112,7 +99,7 @@ func (f *Flow) Inbox(ctx context.Context, role string) ([]Waiting, error) {
 		return len(t.OpenHandoffs(role, "")) == 0 || t.Finished() && t.Resolution != ticket.Done
 	})
 	if len(tickets) == 0 && role != "" {
-		return nil, f.refuseUnknownRole(project, strings.ToLower(strings.TrimSpace(role)))
+		return nil, f.refuseMisspeltRole(project, strings.ToLower(strings.TrimSpace(role)))
 	}
 	var inbox []Waiting
 	for _, t := range tickets {

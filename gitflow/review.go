@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/policy"
@@ -34,17 +33,7 @@ func (f *Flow) Review(ctx context.Context, r ReviewRequest) (*ticket.Ticket, err
 	if err := f.Pair(ctx, nil); err != nil {
 		return nil, err
 	}
-	return f.change(ctx, r.Ticket, func(w *writer, t *ticket.Ticket) error {
-		if t.Finished() {
-			return alreadyClosed(t)
-		}
-		project, err := f.PolicyOf(t)
-		if err == nil && !strings.EqualFold(t.Role, r.Role) {
-			err = f.refuseUnknownRole(project, r.Role)
-		}
-		if err != nil {
-			return err
-		}
+	return f.changeFor(ctx, r.Ticket, r.Role, func(w *writer, t *ticket.Ticket, project *policy.Policy) (err error) {
 		if gate := policy.Incomplete(t); gate != nil && r.Verdict == ticket.Pass && f.requireWorkable(t) != nil {
 			return gate
 		}

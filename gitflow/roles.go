@@ -4,12 +4,15 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/xrash/smetrics"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/policy"
 	"github.com/git-flowt/git-flowt/gitflow/route"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
-	"github.com/git-flowt/git-flowt/gitflow/usertext"
 )
 
 // Roles returns the roles of a project in the policy's order, then those that modules bring.
@@ -57,9 +60,11 @@ func cleanRole(flag string, name *string) error {
 	return (&ticket.Fields{Role: name}).Clean()
 }
 
-// refuseUnknownRole keeps a misspelt name from counting as one more reviewer,
-// or from getting an inbox that nobody reads. A project without roles takes any.
-func (f *Flow) refuseUnknownRole(project *policy.Policy, name string) error {
+// refuseMisspeltRole keeps a slip of one letter from counting as one more
+// reviewer, or from getting an inbox that nobody reads. A role need not be
+// declared, and short or numbered names are often that close on purpose.
+func (f *Flow) refuseMisspeltRole(project *policy.Policy, name string) error {
+	const shortest = 5
 	roles, err := f.Roles(project)
 	var known []string
 	for _, role := range roles {
@@ -68,13 +73,55 @@ func (f *Flow) refuseUnknownRole(project *policy.Policy, name string) error {
 			known = append(known, strings.ToLower(partner))
 		}
 	}
-	if len(known) == 0 || slices.Contains(known, name) {
+	if slices.Contains(known, name) || utf8.RuneCountInString(name) < shortest || strings.ContainsFunc(name, unicode.IsDigit) {
 		return err
 	}
-	unknown := fault.New("unknown-role", "this project has no role named %.80q", name)
-	if nearest := usertext.Nearest(name, known); nearest != "" {
-		return unknown.Try("did you mean %s?", nearest)
+	for _, meant := range known {
+		if smetrics.WagnerFischer(name, meant, 1, 1, 1) == 1 {
+			return fault.New("unknown-role", "this project has no role named %.80q", name).
+				Try("did you mean %s? If not, add a [[role]] to %s", meant, project.File())
+		}
 	}
-	slices.Sort(known)
-	return unknown.Try("add a [[role]] to %s, or use one of: %s", project.File(), strings.Join(slices.Compact(known), ", "))
+	return err
+}
+
+// changeFor is change for a review by a role or a handoff to one.
+func (f *Flow) changeFor(ctx context.Context, name, role string, decide func(*writer, *ticket.Ticket, *policy.Policy) error) (*ticket.Ticket, error) {
+	target, err := f.resolveAsTeammate(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return f.change(ctx, target.ID, func(w *writer, t *ticket.Ticket) error {
+		if t.Finished() {
+			return alreadyClosed(t)
+		}
+		project, err := f.PolicyOf(t)
+		if err == nil && !strings.EqualFold(t.Role, role) {
+			err = f.refuseMisspeltRole(project, role)
+		}
+		if err != nil {
+			return err
+		}
+		return decide(w, t, project)
+	})
+}
+
+// resolveAsTeammate is Resolve for those who need not hold the ticket. Without
+// a name, the ticket of the branch that they have checked out will do.
+func (f *Flow) resolveAsTeammate(ctx context.Context, name string) (*ticket.Ticket, error) {
+	t, idle := f.Resolve(ctx, name)
+	if !fault.Is(idle, NoActive) {
+		return t, idle
+	}
+	trunk, err := f.Trunk(ctx)
+	if err == nil && f.Repo.Branch != "" && f.Repo.Branch != trunk.Branch {
+		t, err = f.first(ctx, Query{Branch: f.Repo.Branch, Unfinished: true, Order: LastClaimed})
+	}
+	if t == nil && err == nil {
+		t, err = f.LastClosed(ctx)
+	}
+	if t == nil && err == nil {
+		err = fault.From(idle).Try("name the ticket; see: git flowt inbox, or: git flowt list")
+	}
+	return t, err
 }

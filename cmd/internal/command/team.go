@@ -65,14 +65,18 @@ func defineHandoff(f *flagSet) action {
 	f.text(&request.To, "to", "the `ROLE` that is asked")
 	f.text((*string)(&request.As), "as", "`KIND`: assign (the default), collaborate, review, docs or escalate")
 	f.text(&request.Note, "note", "what you ask for or, with --done, what came of it, as `TEXT`")
-	f.toggle(&request.Done, "done", "end an open handoff; --to and --as say which")
+	f.toggle(&request.Done, "done", "end the latest open handoff; --to and --as pick another")
 	return withFlow(func(s *session, flow *gitflow.Flow, args []string) error {
 		request.Ticket = optional(args)
-		t, err := flow.Handoff(s.ctx, request)
 		if request.Done {
-			return s.printAside("Ended a handoff of", t, err)
+			t, ended, err := flow.EndHandoff(s.ctx, request)
+			if err != nil {
+				return err
+			}
+			return s.print(render.TicketOf(t), func(p *render.Printer) { p.HandoffEnded(t, ended) })
 		}
-		return s.printAside("Handed off", t, err)
+		t, err := flow.Handoff(s.ctx, request)
+		return s.printAside("Handed off to "+request.To+":", t, err)
 	})
 }
 

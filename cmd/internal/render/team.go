@@ -53,6 +53,14 @@ func (p *Printer) Reviewed(t *ticket.Ticket) {
 	p.Did(describeReview(t.Reviews[len(t.Reviews)-1])+":", t)
 }
 
+// HandoffEnded names the handoff that ended, and those that are still open.
+func (p *Printer) HandoffEnded(t *ticket.Ticket, ended ticket.Handoff) {
+	p.Did("Ended the "+describeHandoff(ended)+":", t)
+	for _, h := range t.Handoffs {
+		p.Line("  open %s", withNote(describeHandoff(h), h.Note))
+	}
+}
+
 // Routes prints a role a line, best first.
 func (p *Printer) Routes(matches []route.Match) {
 	if len(matches) == 0 {
