@@ -43,7 +43,11 @@ func (r *reader) readDeuk(body page) error {
 	onlyPaths := r.readBoundary(boundary)
 	wrapper := body.cut("Agent Permission Contract (APC)")
 
-	if r.Body = strings.TrimSpace(strings.TrimPrefix(body.String()+"\n", "# "+r.Title+"\n")); summary != r.Title {
+	r.Body = body.String()
+	if first, rest, _ := strings.Cut(r.Body, "\n"); strings.TrimSpace(first) == "# "+r.Title {
+		r.Body = strings.TrimSpace(rest)
+	}
+	if summary != r.Title {
 		r.Body = summary + "\n\n" + r.Body
 	}
 	r.addSection("Agent Permission Contract", wrapper.String())

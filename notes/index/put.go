@@ -32,7 +32,8 @@ type Row struct {
 }
 
 const (
-	insertTicket = `INSERT INTO ticket
+	// A failure undoes the whole transaction; OR FAIL spares SQLite a journal for each statement.
+	insertTicket = `INSERT OR FAIL INTO ticket
 		(n, id, note, key, stage, kind, priority, role, project, parent, holder, branch, claimed, created, updated, closed, summary, detail)`
 	ticketColumns = 18
 )

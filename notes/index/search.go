@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -50,14 +49,17 @@ func (db *DB) UpdateSearch(ctx context.Context, progress func(done, total int)) 
 	}
 	var done int
 	for some := range slices.Chunk(places, rowsAtOnce) {
-		var rows []any
-		err := db.each(ctx, func(found *sql.Rows) error {
-			t, err := scanTicket(found)
-			rows = append(rows, some[len(rows)/4], tokens(t.Title, t.Key, t.ID), tokens(t.Gist()...), tokens(t.Prose()...))
+		tickets, err := db.at(ctx, some, true)
+		if err != nil {
 			return err
-		}, "SELECT summary, detail, 0, NULL FROM json_each(?) j CROSS JOIN ticket ON n = j.value"+numberIn, list(some))
-		if err := cmp.Or(err, db.insertRows(ctx, "INSERT INTO search (rowid, title, gist, prose)", 4, rows)); err != nil {
-			return err
+		}
+		// One row a statement: after a statement of several, FTS5 writes out all that it has gathered.
+		for i, t := range tickets {
+			err := db.exec(ctx, "INSERT INTO search (rowid, title, gist, prose) VALUES (?, ?, ?, ?)",
+				some[i], tokens(t.Title, t.Key, t.ID), tokens(t.Gist()...), tokens(t.Prose()...))
+			if err != nil {
+				return err
+			}
 		}
 		done += len(some)
 		progress(done, len(places))
@@ -105,7 +107,12 @@ func (db *DB) Search(ctx context.Context, text string, q gitflow.Query) ([]*tick
 	if q.Limit > 0 {
 		best = best[:min(len(best), q.Limit)]
 	}
-	return db.tickets(ctx, "json_each(?) j CROSS JOIN ticket t ON t.n = j.value"+numberIn, q.Detail, list(best))
+	return db.at(ctx, best, q.Detail)
+}
+
+// at returns the tickets at some places, in that order.
+func (db *DB) at(ctx context.Context, places []int64, detail bool) ([]*ticket.Ticket, error) {
+	return db.tickets(ctx, "json_each(?) j CROSS JOIN ticket t ON t.n = j.value"+numberIn, detail, list(places))
 }
 
 func (db *DB) ranked(ctx context.Context, match string, q gitflow.Query) ([]int64, error) {

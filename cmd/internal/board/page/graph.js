@@ -1,4 +1,4 @@
-const NODE = { width: 210, height: 44, across: 250, down: 54 };
+const NODE = { width: 210, height: 44, across: 250, down: 60 };
 const GROUP_LIMIT = 60;
 
 const inGraph = (t) => t && (state.withFinished || !t.finished);
@@ -32,12 +32,6 @@ function layOut(group) {
     at.step = Math.max(-1, ...before.map((p) => p.step)) + 1;
     at.row = Math.floor(before.reduce((sum, p) => sum + p.row, 0) / (before.length || 1));
     const rows = (taken[at.step] ??= new Set());
-    // A link that skips a step needs a clear way past it.
-    for (const p of before) {
-      for (let step = p.step + 1; step < at.step; step++) {
-        if (p.row === at.row && taken[step]?.has(at.row)) at.row++;
-      }
-    }
     while (rows.has(at.row)) at.row++;
     rows.add(at.row);
     return Object.assign(at, { x: at.step * NODE.across + 2, y: at.row * NODE.down + 2 });
@@ -58,9 +52,13 @@ function clipped(text, columns) {
 
 function edge(from, to, kind) {
   const x1 = from.x + NODE.width, y1 = from.y + NODE.height / 2, x2 = to.x - 2, y2 = to.y + NODE.height / 2;
-  const bend = x2 - (NODE.across - NODE.width) + 2;
+  const gap = NODE.across - NODE.width - 2;
+  const curve = (x, from, y) => `C${x + gap / 2} ${from} ${x + gap / 3} ${y} ${x + gap} ${y}`;
+  // A link that skips a step runs in the lane below the tickets that it passes.
+  const lane = y1 + NODE.down / 2;
+  const d = to.step - from.step === 1 ? curve(x1, y1, y2) : `${curve(x1, y1, lane)}H${x2 - gap}${curve(x2 - gap, lane, y2)}`;
   return [
-    svg("path", { class: `edge ${kind}`, d: `M${x1} ${y1}H${bend}C${bend + 20} ${y1} ${x2 - 24} ${y2} ${x2} ${y2}` }),
+    svg("path", { class: `edge ${kind}`, d: `M${x1} ${y1}${d}` }),
     svg("path", { class: "edge", d: `M${x2 - 5} ${y2 - 4}l5 4l-5 4` }),
   ];
 }
@@ -77,7 +75,7 @@ function node(t, at) {
 
 function groupFigure(whole) {
   const places = layOut(whole.slice(0, GROUP_LIMIT)), all = [...places];
-  const width = Math.max(...all.map(([, at]) => at.x)) + NODE.width + 2, height = Math.max(...all.map(([, at]) => at.y)) + NODE.height + 2;
+  const width = Math.max(...all.map(([, at]) => at.x)) + NODE.width + 2, height = Math.max(...all.map(([, at]) => at.y)) + NODE.height + 10;
   return html("div", { class: "group", "data-scroll": whole[0].id },
     svg("svg", { width, height },
       all.map(([t, to]) => awaited(t).map((other) => places.has(other) && edge(places.get(other), to, other.parent === t.id ? "child" : ""))),
