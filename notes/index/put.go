@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
@@ -22,8 +21,8 @@ const (
 	deliveredMark = "delivered"
 )
 
-// rowsAtOnce is how many rows one statement inserts.
-const rowsAtOnce = 64
+// manyRows is more than an everyday write changes.
+const manyRows = 256
 
 // Row is a ticket in the form that the index keeps. Making one takes no connection.
 type Row struct {
@@ -31,12 +30,10 @@ type Row struct {
 	tags    [][2]string
 }
 
-const (
-	// A failure undoes the whole transaction; OR FAIL spares SQLite a journal for each statement.
-	insertTicket = `INSERT OR FAIL INTO ticket
-		(n, id, note, key, stage, kind, priority, role, project, parent, holder, branch, claimed, created, updated, closed, summary, detail)`
-	ticketColumns = 18
-)
+// One row a statement: for a statement of several, SQLite journals each page that it touches.
+const insertTicket = `INSERT INTO ticket
+	(n, id, note, key, stage, kind, priority, role, project, parent, holder, branch, claimed, created, updated, closed, summary, detail)
+	VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 
 // RowOf encodes a ticket.
 func RowOf(t *ticket.Ticket) Row {
@@ -51,7 +48,7 @@ func RowOf(t *ticket.Ticket) Row {
 		holder = strings.ToLower(claim.Holder.Email)
 	}
 	row := Row{columns: []any{
-		t.ID, t.Note, orNull(strings.ToLower(t.Key)), string(t.Stage), string(t.Kind), int64(t.Priority), strings.ToLower(t.Role), t.Project,
+		nil, t.ID, t.Note, orNull(strings.ToLower(t.Key)), string(t.Stage), string(t.Kind), int64(t.Priority), strings.ToLower(t.Role), t.Project,
 		orNull(t.Parent), holder, orNull(claim.Holder.Branch), claim.Clock, t.CreatedAt.UnixMicro(), t.UpdatedAt.UnixMicro(), closed, summary, detail,
 	}}
 
@@ -98,7 +95,7 @@ func (db *DB) Delete(ctx context.Context, notes ...string) error {
 
 // Insert adds tickets that the index does not have.
 func (db *DB) Insert(ctx context.Context, rows ...Row) error {
-	if len(rows) > rowsAtOnce {
+	if len(rows) > manyRows {
 		// Many rows touch every page of the indexes, which then had better stay in memory.
 		if err := db.exec(ctx, "PRAGMA cache_size = -16000"); err != nil {
 			return err
@@ -108,22 +105,16 @@ func (db *DB) Insert(ctx context.Context, rows ...Row) error {
 	if err != nil {
 		return err
 	}
-	tickets, tags := make([]any, 0, len(rows)*ticketColumns), []any(nil)
 	for i, row := range rows {
 		n := last[0] + 1 + int64(i)
-		tickets = append(append(tickets, n), row.columns...)
-		for _, tag := range row.tags {
-			tags = append(tags, n, tag[0], tag[1])
-		}
-	}
-	return cmp.Or(db.insertRows(ctx, insertTicket, ticketColumns, tickets), db.insertRows(ctx, "INSERT OR IGNORE INTO tag", 3, tags))
-}
-
-func (db *DB) insertRows(ctx context.Context, insert string, columns int, values []any) error {
-	row := ",(?" + strings.Repeat(",?", columns-1) + ")"
-	for some := range slices.Chunk(values, columns*rowsAtOnce) {
-		if err := db.exec(ctx, insert+" VALUES "+strings.Repeat(row, len(some)/columns)[1:], some...); err != nil {
+		row.columns[0] = n
+		if err := db.exec(ctx, insertTicket, row.columns...); err != nil {
 			return err
+		}
+		for _, tag := range row.tags {
+			if err := db.exec(ctx, "INSERT OR IGNORE INTO tag VALUES (?, ?, ?)", n, tag[0], tag[1]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -48,7 +48,7 @@ func (db *DB) UpdateSearch(ctx context.Context, progress func(done, total int)) 
 		return err
 	}
 	var done int
-	for some := range slices.Chunk(places, rowsAtOnce) {
+	for some := range slices.Chunk(places, manyRows) {
 		tickets, err := db.at(ctx, some, true)
 		if err != nil {
 			return err
