@@ -211,9 +211,17 @@ func (c *closing) commitGates(ctx context.Context, t *ticket.Ticket) (Gates, err
 		return gates, err
 	}
 	if !c.needsNoWork(t) {
-		gates.add(c.noCommitGate(t, "git commit, or if it needs none: git flowt close "+t.Short+` --as done --reason "WHY"`))
+		gates.add(noCommitGate(t).Try("%s", c.wayToACommit(t)))
 	}
 	return gates, nil
+}
+
+func (c *closing) wayToACommit(t *ticket.Ticket) string {
+	head, _ := c.Repo.HeadCommit() // it is only for the hint
+	if named, _ := ticket.Named(head.Message); len(named) == 0 && c.here(t) && head.Authored > t.CreatedAt.Unix() {
+		return "if HEAD is its work, made with the hooks skipped: git flowt link " + t.Short + " HEAD"
+	}
+	return "git commit, or if it needs none: git flowt close " + t.Short + ` --as done --reason "WHY"`
 }
 
 // stagedGate sees to it that the closing commit will be the very tree that is

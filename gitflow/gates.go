@@ -87,13 +87,8 @@ func uncommittedGate(changes []git.FileChange) *fault.Error {
 		Try(`git add the files, then: git flowt close -m "MESSAGE"`)
 }
 
-// noCommitGate has the given hint, unless HEAD looks like the ticket's work, made with the hooks skipped.
-func (f *Flow) noCommitGate(t *ticket.Ticket, hint string) *fault.Error {
-	head, _ := f.Repo.HeadCommit() // it is only for the hint
-	if named, _ := ticket.Named(head.Message); len(named) == 0 && f.here(t) && head.Authored > t.CreatedAt.Unix() && f.isMe(ticket.Person(head.Author)) {
-		hint = fmt.Sprintf("if HEAD is its work: git flowt link %s HEAD; or else %s", t.Short, hint)
-	}
-	return fault.Refuse("commit", "ticket %s has no commit", t.Short).Try("%s", hint)
+func noCommitGate(t *ticket.Ticket) *fault.Error {
+	return fault.Refuse("commit", "ticket %s has no commit", t.Short)
 }
 
 // promiseGates are those that hold even for a ticket that changed no files.

@@ -135,8 +135,7 @@ func (l *liveFacts) Heads(file git.FileChange) ([][]byte, error) {
 	if l.change.Moment != guard.Edit {
 		return l.objectFacts.Heads(file)
 	}
-	heads, err := l.Repo.ReadStart(generated.HeadSize, l.Repo.Head+":"+file.Path)
-	return append(heads, l.headOnDisk(file.Path)), err
+	return [][]byte{l.headOnDisk(file.Path)}, nil
 }
 
 // headOnDisk returns the start of a regular file, or nil.

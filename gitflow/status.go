@@ -96,7 +96,7 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 		gates.add(uncommittedGate(snapshot.Changed))
 	}
 	if len(t.Commits) == 0 && len(gates) == 0 {
-		gates.add(f.noCommitGate(t, "make the change, then: git commit"))
+		gates.add(noCommitGate(t).Try("make the change, then: git commit"))
 	}
 	promises, err := f.promiseGates(ctx, t)
 	if err != nil {

@@ -37,6 +37,7 @@ type Call struct {
 // Run answers a git hook. Only a rule or a broken policy stops git; any other
 // failure is a warning.
 func Run(ctx context.Context, flow *gitflow.Flow, call Call) error {
+	flow.Repo.Warm()
 	err := dispatch(ctx, flow, call)
 	if err == nil || fault.From(err).Refused || fault.Is(err, "usage") || fault.Is(err, "interrupted") {
 		return err

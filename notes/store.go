@@ -39,6 +39,7 @@ type Store struct {
 	db       *index.DB
 	state    index.State
 	fresh    bool // the index has been caught up with the refs
+	moved    bool // we may have moved the refs since the repository was opened
 	locked   bool
 	replaced int // how many corrupt indexes were thrown away
 }
@@ -112,13 +113,18 @@ func (s *Store) OnTrunk(ctx context.Context, tip string, commits []string) (land
 	return landed, nil
 }
 
-func (s *Store) readTips() (tips, error) {
+// Refs are those to give git.Open, so that a read finds its tips and the default branch at no cost.
+var Refs = []string{keptRef, gitflow.NotesRef, "refs/remotes/origin/HEAD", trackingRef("origin")}
+
+func (s *Store) readTips() (tips, error) { return s.tipsBy(s.repo.Resolve) }
+
+func (s *Store) tipsBy(resolve func(refs ...string) ([]string, error)) (tips, error) {
 	refs := []string{gitflow.NotesRef, keptRef}
 	if remote := s.remoteName(); remote != "" {
 		refs = append(refs, trackingRef(remote))
 	}
 	var t tips
-	ids, err := s.repo.Resolve(refs...)
+	ids, err := resolve(refs...)
 	copy(t[:], ids)
 	return t, err
 }
@@ -131,8 +137,12 @@ func (s *Store) read(ctx context.Context, query func() error) error {
 	}
 	var now tips
 	if !s.fresh {
+		resolve := s.repo.Tips
+		if s.moved {
+			resolve = s.repo.Resolve
+		}
 		var err error
-		if now, err = s.readTips(); err != nil || now == (tips{}) {
+		if now, err = s.tipsBy(resolve); err != nil || now == (tips{}) {
 			return err
 		}
 	}

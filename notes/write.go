@@ -30,11 +30,14 @@ type contended struct{ error }
 
 // Write implements gitflow.Store.
 func (s *Store) Write(ctx context.Context, decide func() (gitflow.Batch, error)) error {
+	s.moved = true
+	s.repo.Warm()
 	return s.update(ctx, decide, false)
 }
 
 // settle merges the tips into the local refs.
 func (s *Store) settle(ctx context.Context) error {
+	s.moved = true
 	if now, err := s.readTips(); err != nil || now == (tips{}) {
 		return err
 	}

@@ -32,10 +32,11 @@ func TestHotPathsStartFewProcesses(t *testing.T) {
 	a.Commit("Settles what is done only once", testrepo.Files{"src/a.txt": "changed\n"})
 	a.Flowt("sync")
 	a.Flowt("status")
+	a.Flowt("search", "work")
 
-	read := []string{"cat-file", "rev-parse", "var"}
+	read := []string{"rev-parse", "var"}
 	write := []string{"cat-file", "rev-parse", "unpack-objects", "update-ref", "var"}
-	for _, args := range [][]string{{"show"}, {"status"}, {"list"}, {"next"}, {"log"}} {
+	for _, args := range [][]string{{"show"}, {"status"}, {"list"}, {"next"}, {"search", "work"}, {"guard", "src/a.txt"}} {
 		same(t, args[0], gitCalls(a, append([]string{"flowt"}, args...)...), read)
 	}
 	for _, args := range [][]string{{"new", "Title"}, {"comment", "Text"}, {"edit", "--priority=1"}, {"close", id, "--as=cancelled"}} {

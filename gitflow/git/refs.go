@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow/shell"
@@ -22,12 +21,11 @@ func (r *Repo) Publish(ctx context.Context, pack *Pack, updates ...RefUpdate) er
 		return err
 	}
 	if err = pack.Store(ctx); err == nil {
-		var script strings.Builder
-		script.WriteString("start\n")
+		script := []byte("start\n")
 		for _, u := range updates {
-			script.WriteString(fmt.Sprintf("update %s %s %s\n", u.Name, u.New, cmp.Or(u.Old, strings.Repeat("0", len(u.New)))))
+			script = fmt.Appendf(script, "update %s %s %s\n", u.Name, u.New, cmp.Or(u.Old, strings.Repeat("0", len(u.New))))
 		}
-		_, _ = io.WriteString(git.stdin, script.String()+"commit\n") // if git stops reading, its own error says why
+		_, _ = git.stdin.Write(append(script, "commit\n"...)) // if git stops reading, its own error says why
 	}
 	return cmp.Or(err, git.finish(ctx))
 }
@@ -45,9 +43,13 @@ func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
 	if remote == "" {
 		return Trunk{}, nil
 	}
-	prefix, head := "refs/remotes/"+remote+"/", r.originHead
-	if remote != "origin" {
-		head, _ = r.Run(ctx, "symbolic-ref", "--quiet", prefix+"HEAD") // it is often unset
+	prefix := "refs/remotes/" + remote + "/"
+	if known := r.opened[prefix+"HEAD"]; known.tip != "" {
+		return Trunk{Branch: strings.TrimPrefix(known.name, prefix), Ref: known.name, Tip: known.tip}, nil
+	}
+	var head string
+	if tips, _ := r.Tips(prefix + "HEAD"); tips[0] != "" {
+		head, _ = r.Run(ctx, "symbolic-ref", "--quiet", prefix+"HEAD") // failing that, as if it were unset
 	}
 	// Only a clone learns the remote's HEAD; elsewhere the usual names stand in.
 	refs := []string{head, prefix + "main", prefix + "master", prefix + r.Config.Get("init.defaultbranch")}

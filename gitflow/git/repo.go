@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 )
@@ -28,37 +29,34 @@ type Repo struct {
 	Branch    string // empty when HEAD is detached
 	Config    Config
 
-	hash       crypto.Hash
-	indexFile  string
-	originHead string
-	objects    *objectReader
+	hash      crypto.Hash
+	indexFile string
+	watched   []string // the refs that opening it reads
+	opened    map[string]ref
+	objects   *objectReader
 	// options and env go with every call of git.
 	options, env []string
 }
 
 // Open finds the repository that contains dir. Every command pays for this, so
-// its three calls of git run side by side.
-func Open(ctx context.Context, dir string) (*Repo, error) {
-	r := &Repo{}
-	var configErr, objectsErr error
-	var started sync.WaitGroup
-	started.Go(func() { r.Config, configErr = readConfig(ctx, dir) })
-	started.Go(func() { r.objects, objectsErr = startObjectReader(ctx, dir) })
-	err := r.locate(ctx, dir)
-	started.Wait()
-	if err := cmp.Or(err, configErr, objectsErr); err != nil {
-		r.Close()
+// it takes two calls of git, side by side, and reads some refs in passing: see Tips.
+// List the refs that are likeliest to be absent last.
+func Open(ctx context.Context, dir string, refs ...string) (*Repo, error) {
+	r := &Repo{watched: append([]string{"HEAD"}, refs...)}
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		r.Config, err = readConfig(ctx, dir)
+		return err
+	})
+	if err := cmp.Or(r.locate(ctx, dir), reading.Wait()); err != nil {
 		return nil, err
 	}
+	r.objects = newObjectReader(ctx, r.Root)
 	return r, nil
 }
 
 // Close ends the git process that serves objects.
-func (r *Repo) Close() {
-	if r.objects != nil {
-		r.objects.stop()
-	}
-}
+func (r *Repo) Close() { r.objects.stop() }
 
 // Reload catches up with a commit, a switch of branch or a change of settings.
 func (r *Repo) Reload(ctx context.Context) (err error) {
@@ -71,28 +69,26 @@ func (r *Repo) Reload(ctx context.Context) (err error) {
 }
 
 func (r *Repo) locate(ctx context.Context, dir string) error {
-	// Under --revs-only git stops quietly at the first name that does not resolve.
-	lines, err := Cmd{Dir: dir, Args: []string{
+	args := []string{
 		"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "index", "--show-prefix", "--show-object-format",
-		"--revs-only", "HEAD", "--symbolic-full-name", "HEAD", "refs/remotes/origin/HEAD",
-	}}.Records(ctx, "\n")
+	}
+	lines, err := Cmd{Dir: dir, Args: append(args, askRefs(r.watched)...)}.Records(ctx, "\n")
 	if e, ok := errors.AsType[*Error](err); ok {
 		return fault.New(NoRepository, "%s", e.Stderr).Try("change to a git working tree, or make one: git init")
 	} else if err != nil {
 		return err
 	}
-	lines = append(lines, "", "", "")
 	r.Root, r.GitDir, r.CommonDir = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2])
 	r.indexFile, r.Prefix = lines[3], strings.TrimSuffix(lines[4], "/")
 	r.hash = crypto.SHA1
 	if lines[5] == "sha256" {
 		r.hash = crypto.SHA256
 	}
-	r.Head, r.originHead = lines[6], lines[8]
+	r.opened = parseRefs(r.watched, lines[6:])
 
-	head := lines[7]
-	if r.Head == "" {
+	head := r.opened["HEAD"].name
+	if r.Head = r.opened["HEAD"].tip; r.Head == "" {
 		if head, err = r.Run(ctx, "symbolic-ref", "HEAD"); err != nil {
 			return err
 		}
@@ -116,11 +112,12 @@ func (r *Repo) RebaseBase() string {
 // Replaying reports whether the next commit concludes a merge or replays
 // earlier work. REBASE_HEAD is no sign of that: it lingers after a rebase.
 func (r *Repo) Replaying() (bool, error) {
-	if r.Rebasing() || r.hasState("MERGE_HEAD", "SQUASH_MSG") {
-		return true, nil
+	picking := []string{"CHERRY_PICK_HEAD", "REVERT_HEAD"}
+	replaying := r.Rebasing() || r.hasState(append(picking, "MERGE_HEAD", "SQUASH_MSG")...)
+	if replaying || r.Config.Get("extensions.refstorage") == "" {
+		return replaying, nil
 	}
-	// With reftable these two are no files.
-	ids, err := r.Resolve("CHERRY_PICK_HEAD", "REVERT_HEAD")
+	ids, err := r.Resolve(picking...) // with reftable they are no files
 	return err == nil && cmp.Or(ids...) != "", err
 }
 

@@ -75,7 +75,7 @@ func (s *session) open(dir string) (err error) {
 // connect wires the use cases to the repository that holds dir. It is for
 // fronts that serve many requests or many repositories; each calls release.
 func (s *session) connect(ctx context.Context, dir string) (flow *gitflow.Flow, store *notes.Store, release func(), err error) {
-	repo, err := git.Open(ctx, dir)
+	repo, err := git.Open(ctx, dir, notes.Refs...)
 	if err != nil {
 		return nil, nil, nil, err
 	}
