@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -35,22 +37,22 @@ func (f *Flow) private(text string) string {
 	return text
 }
 
-// BeginRun opens a run for a prompt to the acting agent. It reports whether the
-// prompt is new, and not one that a second configuration has delivered again.
-func (f *Flow) BeginRun(ctx context.Context, conversation, prompt string) (fresh bool, err error) {
+// BeginRun opens a run for a prompt to the acting agent, unless a second
+// configuration has only delivered that prompt again.
+func (f *Flow) BeginRun(ctx context.Context, conversation, prompt string) error {
 	db, err := runs.Create(ctx, f.runsFile())
 	if err != nil {
-		return true, err
+		return err
 	}
 	defer db.Close()
 	run := f.newRun(ctx, prompt)
 	run.Conversation = f.conversationKey(conversation)
-	opening, err := db.Begin(ctx, run)
-	if earlier := opening.Interrupted; err == nil && earlier != nil {
-		earlier.Status, earlier.Result = runs.Failed, "The next prompt came before this run ended."
-		err = f.endRun(ctx, db, earlier)
+	interrupted, err := db.Begin(ctx, run)
+	if err != nil || interrupted == nil {
+		return err
 	}
-	return !opening.Repeated, err
+	interrupted.Status, interrupted.Result = runs.Failed, "The next prompt came before this run ended."
+	return f.endRun(ctx, db, interrupted)
 }
 
 func (f *Flow) newRun(ctx context.Context, prompt string) *runs.Run {
@@ -116,6 +118,27 @@ func (f *Flow) commitsDuring(ctx context.Context, run *runs.Run) ([]git.Commit, 
 	}
 	return f.Repo.Log(ctx, append(git.Not(run.Base), f.Repo.Head), "--reverse", fmt.Sprintf("--max-age=%d", run.StartedAt.Unix()),
 		"--fixed-strings", "--committer=<"+f.Repo.Config.Committer().Email+">")
+}
+
+// NotMadeIn returns those of some files, given by absolute paths, that were last
+// changed while the acting agent was not at work in a conversation. Where no run
+// shows when it was, that is all of them. A link holds nothing, and is left out.
+func (f *Flow) NotMadeIn(ctx context.Context, conversation string, files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	var atWork []runs.Period
+	if db, err := runs.Open(ctx, f.runsFile()); err == nil {
+		defer db.Close()
+		atWork, _ = db.AtWork(ctx, runs.Origin{Source: f.Agent, Worktree: f.Repo.Root, Conversation: f.conversationKey(conversation)})
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		info, err := os.Lstat(file)
+		if err != nil || info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
+		return slices.ContainsFunc(atWork, func(p runs.Period) bool { return p.Holds(info.ModTime()) })
+	})
 }
 
 // RecordRefusal counts err, if it is a refusal, once for each rule in it, and

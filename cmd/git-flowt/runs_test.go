@@ -42,8 +42,9 @@ func (c runRecorder) expect(what string, want, got bool, err error) {
 
 func (c runRecorder) prompt(text string) {
 	c.t.Helper()
-	fresh, err := c.flow().BeginRun(c.t.Context(), "c", text)
-	c.expect("a fresh prompt", true, fresh, err)
+	if err := c.flow().BeginRun(c.t.Context(), "c", text); err != nil {
+		c.t.Fatal(err)
+	}
 }
 
 func (c runRecorder) stop(wantMoved bool) {

@@ -57,21 +57,19 @@ func TestOnlyTheOwnerReadsAndSecretsStayOut(t *testing.T) {
 func TestParallelFirstUse(t *testing.T) {
 	const conversations, deliveries = 6, 3
 	path := filepath.Join(t.TempDir(), FileName)
-	repeated := make([]bool, conversations*deliveries)
 	var hooks sync.WaitGroup
-	for i := range repeated {
+	for i := range conversations * deliveries {
 		hooks.Go(func() {
 			db := must(Create(t.Context(), path))
 			defer db.Close()
-			repeated[i] = must(db.Begin(t.Context(), &Run{Conversation: strconv.Itoa(i % conversations), Prompt: "go", StartedAt: noon})).Repeated
+			must(db.Begin(t.Context(), &Run{Conversation: strconv.Itoa(i % conversations), Prompt: "go", StartedAt: noon}))
 		})
 	}
 	hooks.Wait()
 	db := must(Open(t.Context(), path))
 	defer db.Close()
-	fresh := len(slices.DeleteFunc(repeated, func(r bool) bool { return r }))
-	if count := must(db.Check(t.Context())); count != conversations || fresh != conversations {
-		t.Errorf("%d runs, %d told that they are new; want %d", count, fresh, conversations)
+	if count := must(db.Check(t.Context())); count != conversations {
+		t.Errorf("%d runs, want %d", count, conversations)
 	}
 }
 
@@ -80,9 +78,9 @@ func TestInterruptedRunHandsOnItsBase(t *testing.T) {
 	first := &Run{Conversation: "c", Prompt: "go", Base: "aaaa", StartedAt: noon}
 	second := &Run{Conversation: "c", Prompt: "go", Base: "bbbb", StartedAt: noon.Add(time.Minute)}
 	must(db.Begin(t.Context(), first))
-	opening := must(db.Begin(t.Context(), second))
-	if last := must(db.Last(t.Context(), "c")); opening.Interrupted.ID != first.ID || last.ID != second.ID || last.Settled != "aaaa" {
-		t.Errorf("opening %+v, last run %+v", opening, last)
+	interrupted := must(db.Begin(t.Context(), second))
+	if last := must(db.Last(t.Context(), "c")); interrupted.ID != first.ID || last.ID != second.ID || last.Settled != "aaaa" {
+		t.Errorf("interrupted %+v, last run %+v", interrupted, last)
 	}
 }
 
@@ -99,6 +97,30 @@ func TestRefusalsFindTheirRunAndCountOnce(t *testing.T) {
 	}
 	if got := must(db.Get(t.Context(), run.ID)).Refusals; len(got) != 2 {
 		t.Errorf("the run has refusals %v, want 2", got)
+	}
+}
+
+func TestAtWorkLeavesOutTheTimeBetweenRuns(t *testing.T) {
+	db := scratch(t)
+	at := func(hours time.Duration) time.Time { return noon.Add(hours * time.Hour) }
+	for _, run := range []*Run{
+		{Conversation: "c", StartedAt: at(0), EndedAt: at(1)},
+		{Conversation: "c", StartedAt: at(2), EndedAt: at(3)},
+		{Conversation: "parent", StartedAt: at(4), Source: "copilot", Worktree: "/w"},
+	} {
+		if must(db.Begin(t.Context(), run)); !run.EndedAt.IsZero() {
+			run.Status = Succeeded
+			must(0, db.End(t.Context(), run))
+		}
+	}
+	for origin, want := range map[Origin][]Period{
+		{Conversation: "c"}: {{From: at(0), To: at(1)}, {From: at(2)}},
+		{Conversation: "child", Source: "copilot", Worktree: "/w"}: {{From: at(4)}},
+		{Conversation: "other", Source: "claude", Worktree: "/w"}:  nil,
+	} {
+		if got := must(db.AtWork(t.Context(), origin)); !slices.Equal(got, want) {
+			t.Errorf("%+v: got %v, want %v", origin, got, want)
+		}
 	}
 }
 

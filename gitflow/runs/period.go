@@ -94,6 +94,11 @@ func moment(text string, zone *time.Location, daysLater int) (time.Time, error) 
 	return time.Time{}, fault.Usage("%.80q is no date or time", text).Try(`write it as 2026-03-29, "2026-03-29 14:30" or 2026-03-29T14:30:00+09:00`)
 }
 
+// Holds reports whether a time lies in the period.
+func (p Period) Holds(t time.Time) bool {
+	return !t.Before(p.From) && (p.To.IsZero() || t.Before(p.To))
+}
+
 // Overlap returns how much of the time from start to end lies in the period.
 func (p Period) Overlap(start, end time.Time) time.Duration {
 	if start.Before(p.From) {

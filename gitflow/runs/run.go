@@ -76,23 +76,22 @@ func scanRun(scan func(...any) error, r *Run, more ...any) error {
 		&r.ID, &started, &ended, &r.Status, &r.Source, &r.Agent, &r.Ticket, &r.Conversation, &r.Worktree, &r.Branch,
 		&r.Base, &r.Settled, &r.ExitCode, &commits, &r.Command, &r.Prompt, &r.Result,
 	}, more...)...)
-	r.StartedAt, r.Commits = time.UnixMilli(started).UTC(), strings.Fields(commits)
-	if ended != nil {
-		r.EndedAt = time.UnixMilli(*ended).UTC()
-	}
+	r.StartedAt, r.EndedAt, r.Commits = timeOf(&started), timeOf(ended), strings.Fields(commits)
 	return err
 }
 
-// Opening is what came of opening a run.
-type Opening struct {
-	// Repeated is set when the run was open already, and nothing was added.
-	Repeated bool
-	// Interrupted is the conversation's last run, if that never ended. Ending it is up to the caller.
-	Interrupted *Run
+// timeOf reads a stored time; NULL is the zero time.
+func timeOf(milliseconds *int64) time.Time {
+	if milliseconds == nil {
+		return time.Time{}
+	}
+	return time.UnixMilli(*milliseconds).UTC()
 }
 
-// Begin stores a run as running and gives it its id.
-func (db *DB) Begin(ctx context.Context, r *Run) (opening Opening, err error) {
+// Begin stores a run as running and gives it its id; the echo of a prompt becomes
+// the run that is open already. It returns the conversation's last run, if that
+// never ended. Ending it is up to the caller.
+func (db *DB) Begin(ctx context.Context, r *Run) (interrupted *Run, err error) {
 	r.Status, r.Settled, r.Commits = Running, r.Base, []string{}
 	r.Prompt, r.Command, r.StartedAt = keepStart(r.Prompt), keepStart(r.Command), stored(r.StartedAt)
 	err = db.write(ctx, func(tx *sql.Tx) error {
@@ -103,17 +102,17 @@ func (db *DB) Begin(ctx context.Context, r *Run) (opening Opening, err error) {
 			return err
 		case last.Status != Running:
 		case last.Prompt == r.Prompt && r.StartedAt.Sub(last.StartedAt).Abs() < promptEcho:
-			*r, opening.Repeated = last, true
+			*r = last
 			return nil
 		default:
-			r.Settled, opening.Interrupted = last.Settled, &last
+			r.Settled, interrupted = last.Settled, &last
 		}
 		return tx.QueryRowContext(ctx,
 			"INSERT INTO run VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, '', ?, ?, '', '') RETURNING id",
 			r.StartedAt.UnixMilli(), r.Status, r.Source, r.Agent, r.Ticket, r.Conversation, r.Worktree, r.Branch,
 			r.Base, r.Settled, r.Command, r.Prompt).Scan(&r.ID)
 	})
-	return opening, err
+	return interrupted, err
 }
 
 // End stores how a run ended. An agent that is told to go on ends its run again.
@@ -142,7 +141,7 @@ func (db *DB) Get(ctx context.Context, id int64) (*Run, error) {
 		var at int64
 		var refusal Refusal
 		err := rows.Scan(&at, &refusal.Rule, &refusal.Path)
-		refusal.At = time.UnixMilli(at).UTC()
+		refusal.At = timeOf(&at)
 		r.Refusals = append(r.Refusals, refusal)
 		return err
 	}, "SELECT at, rule, path FROM refusal WHERE run = ? ORDER BY rowid", id)
@@ -159,24 +158,40 @@ func (db *DB) one(ctx context.Context, from string, arg any) (*Run, error) {
 	return &r, nil
 }
 
-// Origin says who was refused, and where.
+// Origin says who acts, and where.
 type Origin struct {
 	Source, Ticket, Worktree string
 	Conversation             string // "" if not known
 }
 
-// Refuse records refusals. They belong to the conversation's latest run or,
-// failing that, to the one that the same source has under way in the worktree.
+// currentRun is the latest run of the conversation ?1 or, failing that, the one that
+// the source ?2 has under way in the worktree ?3: a sub-agent has no run of its own.
+const currentRun = `coalesce(
+	(SELECT id ` + lastOfConversation + `),
+	(SELECT id FROM run INDEXED BY run_status WHERE status = 'running' AND source = ?2 AND worktree = ?3 ORDER BY started DESC LIMIT 1))`
+
+// AtWork returns the periods of a conversation's runs. That of the current run
+// has no end, since an agent that is told to go on does so in the same run.
+func (db *DB) AtWork(ctx context.Context, origin Origin) (periods []Period, err error) {
+	const query = `WITH current (id) AS (SELECT ` + currentRun + `)
+		SELECT started, iif(id IN current, NULL, ended) FROM run WHERE conversation = ?1 OR id IN current`
+	err = db.each(ctx, func(rows *sql.Rows) error {
+		var started int64
+		var ended *int64
+		err := rows.Scan(&started, &ended)
+		periods = append(periods, Period{From: timeOf(&started), To: timeOf(ended)})
+		return err
+	}, query, origin.Conversation, origin.Source, origin.Worktree)
+	return periods, err
+}
+
+// Refuse records refusals, which belong to the current run.
 func (db *DB) Refuse(ctx context.Context, origin Origin, refusals ...Refusal) error {
-	const insert = `INSERT INTO refusal
-		SELECT ?2, coalesce(
-			(SELECT id ` + lastOfConversation + `),
-			(SELECT id FROM run INDEXED BY run_status WHERE status = 'running' AND source = ?3 AND worktree = ?4 ORDER BY started DESC LIMIT 1)
-		), ?3, ?5, ?1, ?6, ?7
+	const insert = `INSERT INTO refusal SELECT ?4, ` + currentRun + `, ?2, ?5, ?1, ?6, ?7
 		WHERE ?1 = '' OR NOT EXISTS (SELECT 1 FROM refusal WHERE at > ?8 AND conversation = ?1 AND rule = ?6 AND path = ?7)`
 	return db.write(ctx, func(tx *sql.Tx) error {
 		for _, r := range refusals {
-			if _, err := tx.ExecContext(ctx, insert, origin.Conversation, r.At.UnixMilli(), origin.Source, origin.Worktree,
+			if _, err := tx.ExecContext(ctx, insert, origin.Conversation, origin.Source, origin.Worktree, r.At.UnixMilli(),
 				origin.Ticket, r.Rule, keepStart(r.Path), r.At.Add(-refusalEcho).UnixMilli()); err != nil {
 				return err
 			}

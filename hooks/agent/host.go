@@ -158,7 +158,7 @@ func takePrompt(ctx context.Context, flow *gitflow.Flow, event Event) (Reply, er
 	if strings.HasPrefix(event.Prompt, signature) {
 		return Reply{}, nil
 	}
-	_, err := flow.BeginRun(ctx, event.Conversation, event.Prompt)
+	err := flow.BeginRun(ctx, event.Conversation, event.Prompt)
 	if !strings.EqualFold(event.Prompt, "approve") && event.Prompt != "승인" {
 		return Reply{}, err
 	}

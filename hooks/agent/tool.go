@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,13 +34,17 @@ func (h Host) guardTool(ctx context.Context, event Event) (Reply, error) {
 			return deny(ctx, flow, event, guard.Findings{{Rule: refusal.Code, Message: refusal.Message, Hint: refusal.Hint}}), nil
 		}
 	}
+	return h.guardWrites(ctx, event)
+}
 
-	paths, err := pathsAtStake(ctx, event.Writes)
-	if err != nil || len(paths) == 0 {
+func (h Host) guardWrites(ctx context.Context, event Event) (Reply, error) {
+	paths, untracked, err := pathsAtStake(ctx, event.Writes)
+	all := slices.Concat(paths, untracked)
+	if err != nil || len(all) == 0 {
 		return Reply{}, err
 	}
 	// Hints name paths as seen from where the agent stands, if that is in the same worktree.
-	dir, _ := git.WorktreeOf(paths[0])
+	dir, _ := git.WorktreeOf(all[0])
 	if dir == rootOf(event.Dir) {
 		dir = event.Dir
 	}
@@ -51,11 +52,26 @@ func (h Host) guardTool(ctx context.Context, event Event) (Reply, error) {
 	if flow == nil {
 		return Reply{}, err
 	}
-	findings, err := h.GuardEdits(ctx, flow, paths, nil)
+	foreign := flow.NotMadeIn(ctx, event.Conversation, untracked)
+	findings, err := h.GuardEdits(ctx, flow, append(paths, foreign...), nil)
 	if err != nil || findings.Err() == nil {
 		return Reply{}, err
 	}
-	return deny(ctx, flow, event, findings.Refusals()), nil
+	refusals := findings.Refusals()
+	return deny(ctx, flow, event, refusals, adviceOn(refusals, event, len(foreign) > 0)...), nil
+}
+
+// adviceOn says what the hints of refused writes cannot know.
+func adviceOn(refusals guard.Findings, event Event, deletesForeign bool) (advice []string) {
+	if deletesForeign {
+		advice = append(advice, "This deletes untracked files that you did not make, and git could not bring them back. Ask the user first.")
+	} else if slices.ContainsFunc(refusals, func(f guard.Finding) bool { return f.Rule == guard.RuleBoundary }) {
+		advice = append(advice, "Logs and other scratch files can go in "+gitflow.ScratchDir+"/.")
+	}
+	if event.ChangesTicket {
+		advice = append(advice, "No part of the command ran. Change the ticket or the branch first, in a command of its own.")
+	}
+	return advice
 }
 
 func (h Host) judgeAct(ctx context.Context, flow *gitflow.Flow, act shellguard.Act) *fault.Error {
@@ -89,55 +105,7 @@ func (h Host) judgeAct(ctx context.Context, flow *gitflow.Flow, act shellguard.A
 	return nil
 }
 
-// pathsAtStake returns the files in working trees that the writes would change.
-func pathsAtStake(ctx context.Context, writes []shellguard.Write) ([]string, error) {
-	var paths []string
-	removals := map[string][]string{}
-	for _, write := range writes {
-		if !write.Removes {
-			if root, _ := git.WorktreeOf(write.Path); root != "" {
-				paths = append(paths, write.Path)
-			}
-			continue
-		}
-		// Removing a link leaves alone what it points to, so only its folder is resolved.
-		if root, beside := git.WorktreeOf(filepath.Join(filepath.Dir(write.Path), "any")); root != "" {
-			removals[root] = append(removals[root], path.Join(path.Dir(beside), filepath.Base(write.Path)))
-		}
-	}
-	for root, names := range removals {
-		lost, err := worthKeeping(ctx, root, names)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range lost {
-			paths = append(paths, filepath.Join(root, name))
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
-}
-
-// worthKeeping lists the files at or below the names whose removal is judged:
-// those that are tracked or steer the guard. Strays and stale locks may go.
-func worthKeeping(ctx context.Context, root string, names []string) ([]string, error) {
-	var files []string
-	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(root, name)); err == nil && guard.SteersGuard(name) && path.Ext(name) != ".lock" {
-			files = append(files, name)
-		}
-	}
-	args := []string{"--literal-pathspecs", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--"}
-	entries, err := git.Cmd{Dir: root, Args: append(args, names...)}.Records(ctx, "\x00")
-	for _, entry := range entries {
-		if state, name, _ := strings.Cut(entry, " "); state != "?" || guard.SteersGuard(name) {
-			files = append(files, name)
-		}
-	}
-	return files, err
-}
-
-func deny(ctx context.Context, flow *gitflow.Flow, event Event, refusals guard.Findings) Reply {
+func deny(ctx context.Context, flow *gitflow.Flow, event Event, refusals guard.Findings, advice ...string) Reply {
 	const shown = 5
 	_ = flow.RecordRefusal(ctx, event.Conversation, refusals) // it hands them back
 	var lines []string
@@ -153,8 +121,5 @@ func deny(ctx context.Context, flow *gitflow.Flow, event Event, refusals guard.F
 	if len(refusals) > shown {
 		lines = append(lines, fmt.Sprintf("and %d more", len(refusals)-shown))
 	}
-	if slices.ContainsFunc(refusals, func(f guard.Finding) bool { return f.Rule == guard.RuleBoundary }) {
-		lines = append(lines, "Logs and other scratch files can go in "+gitflow.ScratchDir+"/.")
-	}
-	return Reply{Refusal: strings.Join(lines, "\n")}
+	return Reply{Refusal: strings.Join(append(lines, advice...), "\n")}
 }

@@ -15,8 +15,10 @@ func writerFor(name string) program {
 	switch name {
 	case "tee":
 		return writesOperands("")
-	case "touch", "truncate":
-		return writesOperands("-d --date -r --reference -t -s --size")
+	case "truncate":
+		return writesOperands("-r --reference -s --size")
+	case "touch":
+		return (*shell).touch
 	case "rm", "unlink":
 		return func(s *shell, words []string, _ string) { s.remove(usage("").parse(words).operands...) }
 	case "cp":
@@ -37,18 +39,36 @@ func writerFor(name string) program {
 	return nil
 }
 
-func (s *shell) write(words ...string)  { s.note(words, false) }
-func (s *shell) remove(words ...string) { s.note(words, true) }
-
-func (s *shell) note(words []string, removes bool) {
+func (s *shell) write(words ...string) {
 	for _, word := range words {
-		// A device such as /dev/stdout leads somewhere else for every process.
-		if path, ok := s.locate(word); ok && !isDevice(path) && (removes || !s.isFolder(path)) {
-			s.Writes = append(s.Writes, Write{Path: path, Removes: removes})
+		if path, ok := s.locate(word); ok && !isDevice(path) && !s.isFolder(path) {
+			s.Writes = append(s.Writes, Write{Path: path})
 		}
 	}
 }
 
+func (s *shell) remove(words ...string) {
+	for _, word := range words {
+		path, ok := s.locate(word)
+		if !ok {
+			continue
+		}
+		if exists(path) {
+			s.Writes = append(s.Writes, Write{Path: path, Removes: true})
+			continue
+		}
+		// What the command both creates and removes leaves no trace.
+		below := path + string(filepath.Separator)
+		s.Writes = slices.DeleteFunc(s.Writes, func(w Write) bool { return w.Path == path || strings.HasPrefix(w.Path, below) })
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isDevice is true of a path such as /dev/stdout, which leads somewhere else for every process.
 func isDevice(path string) bool {
 	dir := filepath.Dir(path)
 	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(path, "/proc/")
@@ -61,6 +81,16 @@ func (s *shell) isFolder(path string) bool {
 
 func writesOperands(flags usage) program {
 	return func(s *shell, words []string, _ string) { s.write(flags.parse(words).operands...) }
+}
+
+// touch changes nothing that git sees in a file that is there.
+func (s *shell) touch(words []string, _ string) {
+	args := usage("-d --date -r --reference -t").parse(words)
+	for _, word := range args.operands {
+		if path, _ := s.locate(word); !exists(path) && !args.has("-c", "--no-create") {
+			s.write(word)
+		}
+	}
 }
 
 func (s *shell) mkdir(words []string, _ string) {
@@ -120,7 +150,7 @@ func (s *shell) copyTo(destination, source string) {
 
 func (s *shell) sed(words []string, _ string) {
 	// BSD's -i takes its suffix as a word of its own, which is mostly empty.
-	if i := slices.Index(words, "-i"); i >= 0 && i+1 < len(words) && (words[i+1] == "" || words[i+1] == ".bak") {
+	if i := slices.Index(words, "-i"); i >= 0 && i+1 < len(words) && slices.Contains([]string{"", ".bak", ".orig", ".old", ".tmp"}, words[i+1]) {
 		words = slices.Delete(slices.Clone(words), i+1, i+2)
 	}
 	switch args := usage("-e --expression -f --file -l -i?").parse(words); {
@@ -148,6 +178,10 @@ func (s *shell) dd(words []string, _ string) {
 
 func (s *shell) applyPatch(words []string, stdin string) {
 	for _, file := range patch.Files(strings.Join(words, "\n") + stdin) {
-		s.note([]string{file.Path}, file.Removed)
+		if file.Removed {
+			s.remove(file.Path)
+		} else {
+			s.write(file.Path)
+		}
 	}
 }

@@ -30,6 +30,8 @@ func (s *shell) git(words []string, stdin string) {
 		}
 	case "merge", "pull", "rebase", "am", "cherry-pick", "revert":
 		s.runHooks(settings, usage("-m --message -F --file -x --exec").parse(words))
+	case "switch", "checkout":
+		s.ChangesTicket = s.ChangesTicket || !slices.Contains(words, "--")
 	case "push":
 		s.push(settings, usage("-o --push-option --repo --receive-pack --exec").parse(words))
 	case "fetch":
@@ -151,7 +153,7 @@ func isTicketRef(ref string) bool {
 	return ref == gitflow.NotesRef || ref == "refs/notes/*" || strings.HasPrefix(ref, "refs/flowt/")
 }
 
-func (s *shell) flowt(words []string, _ string) {
+func (s *shell) flowt(words []string, stdin string) {
 	global := usage("-C").leading(words)
 	s = s.fork()
 	for _, dir := range global.flags["-C"] {
@@ -160,7 +162,7 @@ func (s *shell) flowt(words []string, _ string) {
 	args := usage("-C --reason --ticket").parse(global.after(1))
 	switch command := global.operand(0); {
 	case global.has("--help", "-h") || args.has("--help", "-h", "--dry-run"):
-	case command == "approve":
+	case command == "approve", command == "hook" && args.operand(1) == "prompt":
 		s.act(Approve, "")
 	case command == "waive" && !strings.EqualFold(args.operand(0), guard.RuleTogether):
 		s.act(Waive, args.operand(0))
@@ -168,5 +170,9 @@ func (s *shell) flowt(words []string, _ string) {
 		s.act(Uninstall, "")
 	case command == "commit":
 		s.runHooks(nil, commitUsage.parse(global.after(1)), "-n")
+	case command == "run" && args.has("--"):
+		s.execute(words[slices.Index(words, "--")+1:], stdin)
+	case command == "start", command == "plan", command == "edit", command == "reopen":
+		s.ChangesTicket = true
 	}
 }

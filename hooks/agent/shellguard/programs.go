@@ -25,7 +25,7 @@ func programFor(word string) program {
 		return (*shell).gh
 	case "cd", "pushd":
 		return (*shell).cd
-	case "popd", "source", ".":
+	case "popd":
 		return func(s *shell, _ []string, _ string) { s.vars["PWD"] = unknown }
 	case "read", "unset":
 		return (*shell).forget
@@ -124,7 +124,8 @@ func (s *shell) xargs(words []string, _ string) {
 func (s *shell) gh(words []string, _ string) {
 	args := usage("-R --repo -H --head -B --base -t --title -b --body -F --body-file").parse(words)
 	creates := args.operand(0) == "pr" && (args.operand(1) == "create" || args.operand(1) == "new")
-	if creates && !args.has("--help", "-h", "--dry-run") {
+	// After a switch of branch, there is no telling which one it is for.
+	if creates && !s.ChangesTicket && !args.has("--help", "-h", "--dry-run") {
 		s.act(CreateRequest, args.value("--head", "-H"))
 	}
 }

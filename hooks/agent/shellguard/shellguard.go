@@ -14,6 +14,8 @@ import (
 type Effects struct {
 	Writes []Write
 	Acts   []Act
+	// ChangesTicket is set if the command also changes the ticket or the branch, and so what would be refused.
+	ChangesTicket bool
 }
 
 // Write is a file that would change or, if it is removed, perhaps a whole folder.
