@@ -164,6 +164,24 @@ func TestMCPServesWorktreesAndParallelCalls(t *testing.T) {
 	same(t, "the chore", c.ok("commit", `{"message":"Typo","paths":["a.txt"],"dir":"src","chore":true}`).Get("tickets.0.phase").Str, "closed")
 }
 
+func TestMCPRegeneratesAndRoutes(t *testing.T) {
+	_, repo := mcpProject(t)
+	repo.Write(testrepo.Files{".flowt.toml": `
+[[generated]]
+paths = ["src/out.txt"]
+sources = ["src/a.txt"]
+run = "echo noise; cp src/a.txt src/out.txt"
+
+[[role]]
+name = "backend"
+paths = ["src/"]
+`})
+	c := dialMCP(t, repo)
+	same(t, "regenerated", c.ok("finish", `{"command":"regen"}`).Get("files").Raw, `["src/out.txt"]`)
+	c.call("usage", "finish", `{"command":"regen","run":"true"}`)
+	same(t, "role", c.ok("read", `{"command":"route","text":"Fix src/a.txt"}`).Get("0.role").Str, "backend")
+}
+
 func TestMCPDigestIsTheCommands(t *testing.T) {
 	h, _ := aheadOfPull(t)
 	c := dialMCP(t, h.dev)

@@ -78,6 +78,14 @@ func inbox(ctx context.Context, flow *gitflow.Flow, in inboxInput) (any, error) 
 	return render.InboxOf(waiting), err
 }
 
+type routeInput struct {
+	Text string `json:"text"`
+}
+
+func route(ctx context.Context, flow *gitflow.Flow, in routeInput) (any, error) {
+	return flow.Route(ctx, in.Text, nil)
+}
+
 type searchInput struct {
 	Words string `json:"words"`
 	Limit *int   `json:"limit"`

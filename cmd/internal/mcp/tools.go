@@ -5,9 +5,10 @@ package mcp
 func (s *Server) tools() []tool {
 	return []tool{
 		{
-			name: "read", purpose: "Read tickets. Begin with status: the active ticket and its next step.", readOnly: true,
+			name: "read", purpose: "Read tickets. Begin with status: the active ticket and its next step. route: the role for text.", readOnly: true,
 			commands: []command{
 				does("status", status), does("next", next), does("list", list), does("show", show), does("log", history), does("inbox", inbox),
+				does("route", route),
 			},
 		},
 		{
@@ -39,8 +40,8 @@ func (s *Server) tools() []tool {
 			commands: []command{does("commit", commit)},
 		},
 		{
-			name: "finish", purpose: "Run the project's checks; close then ends the ticket. met: criteria's numbers or all. as: cancelled|wontfix|done.",
-			commands: []command{does("verify", verify), does("close", closeTicket)},
+			name: "finish", purpose: "Run the project's checks; close then ends the ticket. met: criteria's numbers or all. as: cancelled|wontfix|done. regen runs the generators.",
+			commands: []command{does("regen", regen), does("verify", verify), does("close", closeTicket)},
 		},
 		{
 			name: "team", purpose: "review: verdict pass|revise. handoff: as assign|collaborate|review|docs|escalate.",

@@ -105,6 +105,12 @@ func commit(ctx context.Context, flow *gitflow.Flow, in commitInput) (any, error
 	return render.CommittedOf(committed), err
 }
 
+// regen runs only the generators that the policy names.
+func regen(ctx context.Context, flow *gitflow.Flow, _ struct{}) (any, error) {
+	regenerated, err := flow.Regenerate(ctx, nil)
+	return render.RegeneratedOf(regenerated), err
+}
+
 type verifyInput struct {
 	named
 	Met []string `json:"met"`
