@@ -26,7 +26,12 @@ func ParseJSON(text []byte) (*JSON, error) {
 		return &JSON{"{}\n"}, nil
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, brokenJSON("line %d is not valid JSON: %v", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+		line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
+		if rest := string(text[syntax.Offset-1:]); strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") {
+			return nil, fault.New("broken-json", "line %d has a comment, which an edit could lose", line).
+				Try("take the comments out of the file, then run this again")
+		}
+		return nil, brokenJSON("line %d is not valid JSON: %v", line, syntax)
 	}
 	j := &JSON{string(text)}
 	if !j.Get().IsObject() {

@@ -30,6 +30,9 @@ func TestJSONAdditionsFollowTheLayout(t *testing.T) {
 func TestJSONNamesWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": 1,\n}":  "line 3 is not valid JSON",
+		"{\n// why\n}":     "line 2 has a comment",
+		`{"a": /* b */ 1}`: "line 1 has a comment",
+		"/":                "line 1 is not valid JSON",
 		"[]":               "should hold a JSON object",
 		`{"a": 1}`:         "a should be an object",
 		`{"a": {"b": {}}}`: "a.b should be a list",
