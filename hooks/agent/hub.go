@@ -18,7 +18,7 @@ const (
 	optOut = "<!-- flowt:off -->"
 )
 
-var managed = userfile.Block{Begin: "<!-- flowt:begin", End: "<!-- flowt:end"}
+var managed = userfile.Block{Begin: "<!-- flowt:begin", End: "<!-- flowt:end -->"}
 
 func hub(language string) part {
 	return blockPart(hubFile, fmt.Sprintf("v%d; git flowt drift sync rewrites this block", hubVersion), phrasesIn(language).rules)
@@ -32,7 +32,7 @@ func blockPart(path, label, body string) part {
 		if hasLine(old, optOut) {
 			return remove(old)
 		}
-		return managed.Put(old, begin+"\n\n"+body+"\n"+managed.End+" -->\n", len(old))
+		return managed.Put(old, begin+"\n\n"+body+"\n"+managed.End+"\n", len(old))
 	}}
 }
 

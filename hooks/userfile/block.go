@@ -9,7 +9,7 @@ import (
 )
 
 // Block is the part of a file that is ours: from a line that starts with Begin
-// to one that starts with End. Putting and removing it give back the same bytes.
+// to the line End. Putting and removing it give back the same bytes.
 type Block struct{ Begin, End string }
 
 // Comment is the block in a file whose comments start with "#".
@@ -25,7 +25,11 @@ func (b Block) Find(text []byte) (start, end int, found bool, err error) {
 	for line := range bytes.Lines(text) {
 		if marker := bytes.TrimSpace(line); bytes.HasPrefix(marker, []byte(b.Begin)) {
 			begins = append(begins, offset)
-		} else if bytes.HasPrefix(marker, []byte(b.End)) {
+		} else if rest, ok := bytes.CutPrefix(marker, []byte(b.End)); ok {
+			// Appending to a file with no final newline puts the user's text there.
+			if len(rest) > 0 {
+				return 0, 0, false, fault.New("broken-markers", "text follows %q on its line", b.End).Try("move it to a line of its own")
+			}
 			ends = append(ends, offset+len(line))
 		}
 		offset += len(line)
