@@ -17,7 +17,7 @@ const (
 
 // In each pattern the groups stay, and the rest of the match is the secret.
 var secrets = sync.OnceValue(func() []*regexp.Regexp {
-	const name = `(?:password|passwd|passphrase|secret|token|credential|(?:api|access|private|secret|account)[_-]?key)(?:_\w+)?`
+	const name = `(?:password|passwd|_pass|_pwd|passphrase|secret|token|credential|(?:api|access|private|secret|account)[_-]?key)(?:_\w+)?`
 	return []*regexp.Regexp{
 		regexp.MustCompile(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`),
 		// Tokens that name their issuer.

@@ -26,6 +26,8 @@ func TestMask(t *testing.T) {
 		{"Authorization: Basic ", "dXNlcjpwYXNz", ""},
 		{"with Bearer ", filler, ""},
 		{"DB_PASSWORD=", "swordfish", " make run"},
+		{"DB_PASS=", "swordfish", " make run"},
+		{"MYSQL_PWD=", "swordfish", ""},
 		{"?access_token=", "abc", "&page=2"},
 		{`{"apiKey": `, `"two words"`, "}"},
 		{"my password is ", "hunter22", " ok"},
