@@ -130,6 +130,7 @@ func startSession(ctx context.Context, flow *gitflow.Flow, event Event) (Reply, 
 	say := phrasesIn(brief.Language)
 	if event.Agent.skipsGitHooks {
 		remarks = append(remarks, say.noGitHooks)
+		brief.Next = strings.Replace(brief.Next, "git commit", "git flowt commit", 1)
 	}
 	if newlyLostGitHooks(ctx, flow.Repo) {
 		remarks, reply.Notice = append(remarks, say.hooksLost), say.hooksLost

@@ -66,7 +66,7 @@ func adviceOn(refusals guard.Findings, event Event, deletesForeign bool) (advice
 	if deletesForeign {
 		advice = append(advice, "This deletes untracked files that you did not make, and git could not bring them back. Ask the user first.")
 	} else if slices.ContainsFunc(refusals, func(f guard.Finding) bool { return f.Rule == guard.RuleBoundary }) {
-		advice = append(advice, "Logs and other scratch files can go in "+gitflow.ScratchDir+"/.")
+		advice = append(advice, "Logs and other scratch files can go in "+gitflow.ScratchDir+"/, at the top of the repository.")
 	}
 	if event.ChangesTicket {
 		advice = append(advice, "No part of the command ran. Change the ticket or the branch first, in a command of its own.")
