@@ -228,13 +228,24 @@ func TestShellGuardSaysWhatAHintCannot(t *testing.T) {
 	t.Parallel()
 	repo := withAgents(t, nil, "src/", "claude")
 	repo.Write(testrepo.Files{"own.txt": ""})
+	repo.Git("worktree", "add", "--quiet", "../side")
 	for command, advice := range map[string]string{
 		"rm own.txt": "Ask the user first", // no run shows that the agent made it
 		"git flowt plan --add-boundary new.txt && touch new.txt": "in a command of its own",
-		"make > out.txt": ".flowt/tmp/",
+		"touch ../side/new.txt":                                  "side, the worktree that holds the path",
+		"make > out.txt":                                         ".flowt/tmp/",
 	} {
 		mentions(t, repo.Feed(toolCall(repo.Dir, "Bash", map[string]string{"command": command})).Flowt("hook", "claude", "pre-tool"), advice, 1)
 	}
+}
+
+func TestRemovingAnAgentKeepsWhatAnotherReadsThroughALink(t *testing.T) {
+	t.Parallel()
+	repo := withAgents(t, testrepo.Files{".cursor/keep": ""}, "src/", "claude")
+	repo.Run("ln", "-s", "../.mcp.json", ".cursor/mcp.json")
+	repo.Flowt("adapter", "install", "cursor")
+	repo.Flowt("adapter", "remove", "cursor")
+	mentions(t, repo.Flowt("drift", "check"), "claude=OK", 1)
 }
 
 func TestPreToolStartsFewProcesses(t *testing.T) {

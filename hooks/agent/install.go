@@ -82,7 +82,8 @@ func PlanRemoval(repo *git.Repo, going []*Adapter) ([]userfile.Change, error) {
 	staying := slices.DeleteFunc(installedIn(repo.Root), func(a *Adapter) bool { return slices.Contains(namesOf(going), a.Name) })
 	needed := partsOf(staying)
 	parts := slices.DeleteFunc(partsOf(going), func(p part) bool {
-		return slices.ContainsFunc(needed, func(other part) bool { return other.path == p.path })
+		path := followLink(repo.Path(p.path))
+		return slices.ContainsFunc(needed, func(other part) bool { return followLink(repo.Path(other.path)) == path })
 	})
 	if len(staying) == 0 {
 		parts = append(parts, hub(""))

@@ -58,7 +58,11 @@ func (h Host) guardWrites(ctx context.Context, event Event) (Reply, error) {
 		return Reply{}, err
 	}
 	refusals := findings.Refusals()
-	return deny(ctx, flow, event, refusals, adviceOn(refusals, event, len(foreign) > 0)...), nil
+	advice := adviceOn(refusals, event, len(foreign) > 0)
+	if dir != event.Dir {
+		advice = append(advice, "Follow the hint in "+usertext.Line(dir)+", the worktree that holds the path.")
+	}
+	return deny(ctx, flow, event, refusals, advice...), nil
 }
 
 // adviceOn says what the hints of refused writes cannot know.
