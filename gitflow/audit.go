@@ -64,7 +64,10 @@ func (f *Flow) Audit(ctx context.Context, r AuditRequest) (Audit, error) {
 		return Audit{}, err
 	}
 	const batchSize = 250 // bounds the memory that the starts of their files take
+	var done int
 	for batch := range slices.Chunk(a.Commits, batchSize) {
+		done += len(batch)
+		f.Progress("Auditing commits", done, len(commits))
 		if err := a.readAhead(batch); err != nil {
 			return Audit{}, err
 		}

@@ -108,17 +108,17 @@ func (f *Flow) findFiled(ctx context.Context, t *tree) error {
 	for _, one := range found {
 		filed[one.Note] = one
 	}
+	keys := []string{}
 	for _, n := range t.nodes {
-		if n.filed = filed[n.note]; n.filed != nil {
-			continue
-		}
-		if other, err := f.first(ctx, Query{Key: *n.fields.Key}); err != nil {
-			return err
-		} else if other != nil {
-			return fault.New("duplicate-key", "ticket %s already has the key %s", other.Short, other.Key).Try("choose another --code")
+		if n.filed = filed[n.note]; n.filed == nil {
+			keys = append(keys, *n.fields.Key)
 		}
 	}
-	return nil
+	other, err := f.first(ctx, Query{Keys: keys})
+	if other != nil {
+		return fault.New("duplicate-key", "ticket %s already has the key %s", other.Short, other.Key).Try("choose another --code")
+	}
+	return err
 }
 
 // ApplyBundle files, in one write, those of a bundle's tickets that are not there yet.

@@ -38,7 +38,7 @@ func (f *Flow) understand(ctx context.Context, t *ticket.Ticket, fields ticket.F
 		return nil, err
 	}
 	if fields.Key != nil && *fields.Key != "" {
-		if other, err := f.first(ctx, Query{Key: *fields.Key}); err != nil {
+		if other, err := f.first(ctx, Query{Keys: []string{*fields.Key}}); err != nil {
 			return nil, err
 		} else if other != nil && other.ID != t.ID {
 			return nil, fault.New("duplicate-key", "ticket %s already has the key %s", other.Short, other.Key).Try("git flowt show %s", other.Short)

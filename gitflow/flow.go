@@ -44,6 +44,8 @@ type Options struct {
 	Output io.Writer
 	// Warn hears of what went wrong without stopping the work.
 	Warn func(message string)
+	// Progress hears how far work has come that can take a while.
+	Progress func(task string, done, total int)
 	// Commit makes a guarded, stamped code commit. Package hooks provides it.
 	Commit func(ctx context.Context, repo *git.Repo, order CommitOrder) (chore *Chore, err error)
 }
@@ -54,6 +56,9 @@ func New(repo *git.Repo, store Store, options Options) *Flow {
 	f.forget()
 	if f.Output == nil {
 		f.Output = io.Discard
+	}
+	if f.Progress == nil {
+		f.Progress = func(string, int, int) {}
 	}
 	if f.Warn == nil {
 		f.Warn = func(string) {}

@@ -25,7 +25,7 @@ func (f *Flow) Resolve(ctx context.Context, name string) (*ticket.Ticket, error)
 		return f.requireActive(ctx)
 	}
 	const shown = 5
-	found, err := f.Store.Find(ctx, Query{Key: name, Detail: true, Limit: shown})
+	found, err := f.Store.Find(ctx, Query{Keys: []string{name}, Detail: true, Limit: shown})
 	if err == nil && len(found) == 0 && ticket.LooksLikeID(name) {
 		found, err = f.Store.Find(ctx, Query{IDs: []string{name}, Detail: true, Limit: shown})
 	}

@@ -33,6 +33,11 @@ func (f *Flow) Review(ctx context.Context, r ReviewRequest) (*ticket.Ticket, err
 	if err := f.Pair(ctx, nil); err != nil {
 		return nil, err
 	}
+	if active, _ := f.Active(ctx); active != nil { // what follows reports a failure
+		if _, err := f.withoutAbandoned(ctx, active); err != nil {
+			return nil, err
+		}
+	}
 	return f.changeFor(ctx, r.Ticket, r.Role, func(w *writer, t *ticket.Ticket, project *policy.Policy) (err error) {
 		if gate := policy.Incomplete(t); gate != nil && r.Verdict == ticket.Pass && f.requireWorkable(t) != nil {
 			return gate

@@ -52,7 +52,7 @@ type RemoteState struct {
 // Query picks tickets. A zero field does not narrow the choice.
 type Query struct {
 	IDs     []string // any of these ids or prefixes of ids
-	Key     string
+	Keys    []string // any of these
 	Commits []string // paired with any of these
 
 	Unfinished bool

@@ -35,6 +35,7 @@ type Pack struct {
 	repo    *Repo
 	objects []packed
 	added   map[string]bool
+	size    int
 }
 
 type packed struct {
@@ -73,7 +74,7 @@ func (p *Pack) AddCommit(tree string, parents []string, by Identity, message str
 func (p *Pack) add(kind objectType, data []byte) string {
 	id := p.repo.objectID(kind, data)
 	if !p.added[id] {
-		p.added[id] = true
+		p.added[id], p.size = true, p.size+len(data)
 		p.objects = append(p.objects, packed{kind, data})
 	}
 	return id
@@ -84,23 +85,22 @@ func (p *Pack) Store(ctx context.Context) error {
 	if len(p.objects) == 0 {
 		return nil
 	}
-	call, kept := p.repo.Command("unpack-objects", "-q"), len(p.objects) >= unpackLimit
-	if kept {
+	call := p.repo.Command("unpack-objects", "-q")
+	if len(p.objects) >= unpackLimit {
 		call = p.repo.Command("index-pack", "--stdin")
 	}
 	git, err := call.start(ctx)
 	if err != nil {
 		return err
 	}
-	// Git compresses loose objects itself, but keeps a pack as it comes.
-	p.send(git.stdin, kept)
-	p.objects, p.added = nil, map[string]bool{}
+	p.send(git.stdin, len(p.objects) >= unpackLimit && p.size >= largePack)
+	*p = *p.repo.NewPack()
 	return git.finish(ctx)
 }
 
-// worthCompressing is the size below which setting up deflate costs more than
-// it saves. Trees, which are mostly hashes, never shrink much.
-const worthCompressing = 1 << 10
+// largePack is the size that makes compressing worth its time. Git keeps a pack
+// as it comes, but compresses loose objects itself. Trees hardly shrink.
+const largePack = 2 << 20
 
 // send follows gitformat-pack(5), version 2, without deltas. It takes no
 // notice of a write that fails: if git stops reading, its own error says why.
@@ -119,7 +119,7 @@ func (p *Pack) send(to io.Writer, compress bool) {
 		}
 		_, _ = pack.Write(header)
 		deflate := plain
-		if compress && object.kind == blobObject && size >= worthCompressing {
+		if compress && object.kind == blobObject {
 			deflate = tight
 		}
 		deflate.Reset(pack)

@@ -2,7 +2,6 @@ package git
 
 import (
 	"bytes"
-	"compress/zlib"
 	"strings"
 	"testing"
 
@@ -23,9 +22,10 @@ func TestPublishMovesEveryRefOrNone(t *testing.T) {
 	tree := pack.AddTree([]TreeEntry{{ModeFile, "a.b", blob}, {ModeTree, "a", pack.AddTree([]TreeEntry{{ModeFile, "x", blob}})}})
 	commit := pack.AddCommit(tree, []string{head}, repo.Config.Author(), "Next")
 
-	whole := pack.encode(zlib.NoCompression)
+	var whole bytes.Buffer
+	pack.send(&whole, false)
 	cut := repo.Command("unpack-objects", "-q")
-	cut.Stdin = bytes.NewReader(whole[:len(whole)-40])
+	cut.Stdin = bytes.NewReader(whole.Bytes()[:whole.Len()-40])
 	if _, err := cut.Output(t.Context()); err == nil {
 		t.Error("git took a pack that was cut short")
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -30,17 +31,37 @@ var orders = map[gitflow.Order]string{
 
 // Find returns the tickets that a query picks, with Short and Ready filled in.
 func (db *DB) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, error) {
+	from, args := selection(q)
+	return db.tickets(ctx, from, q.Detail, args...)
+}
+
+// selection is what follows FROM in a query for tickets.
+func selection(q gitflow.Query) (from string, args []any) {
 	where, args := conditions(q)
-	limit := q.Limit
-	if limit == 0 {
-		limit = -1
+	return "ticket t " + indexFor(q) + " WHERE " + where + " ORDER BY " + orders[q.Order] + " LIMIT ?", append(args, cmp.Or(q.Limit, -1))
+}
+
+// indexFor names the index that narrows a query most. Left to choose, SQLite
+// would often read the whole queue for the sake of its order.
+func indexFor(q gitflow.Query) string {
+	switch {
+	case q.IDs != nil || q.Commits != nil || q.BlockedBy != "" || q.HandedOff || q.Delivered:
+		return "NOT INDEXED" // these give the rows' own numbers
+	case q.Keys != nil:
+		return "INDEXED BY ticket_key"
+	case q.Parent != "":
+		return "INDEXED BY ticket_parent"
+	case q.Branch != "":
+		return "INDEXED BY ticket_branch"
+	case q.HeldBy != nil || q.Held:
+		return "INDEXED BY ticket_holder"
 	}
-	return db.tickets(ctx, "ticket t WHERE "+where+" ORDER BY "+orders[q.Order]+" LIMIT ?", q.Detail, append(args, limit)...)
+	return ""
 }
 
 // Count returns how many tickets a query picks, whatever its limit.
 func (db *DB) Count(ctx context.Context, q gitflow.Query) (int, error) {
-	query := "SELECT count(*) FROM ticket t"
+	query := "SELECT count(*) FROM ticket t " + indexFor(q)
 	where, args := conditions(q)
 	if where != everything { // without a condition SQLite need not visit the rows
 		query += " WHERE " + where
@@ -96,20 +117,12 @@ func conditions(q gitflow.Query) (where string, args []any) {
 		add(true, "t.n IN (SELECT n FROM tag WHERE kind = ? AND value IN (SELECT value FROM json_each(?)))", kind, list(values))
 	}
 
-	// Given one of these, the plus keeps SQLite from reading the whole queue for the sake of its order.
-	closed := "t.closed"
-	if q.IDs != nil || q.Commits != nil || q.BlockedBy != "" || q.HeldBy != nil || q.Held || q.HandedOff || q.Delivered {
-		closed = "+t.closed"
-	}
-	if q.Branch != "" {
-		closed = "t.closed"
-	}
 	add(q.IDs != nil, `t.n IN (SELECT p.n FROM json_each(?) j CROSS JOIN ticket p
 		WHERE p.id >= substr(j.value, 1, 12) AND p.id < substr(j.value, 1, 12) || 'g' AND p.note >= j.value AND p.note < j.value || 'g')`,
 		strings.ToLower(list(q.IDs)))
-	add(q.Key != "", "t.key = ?", strings.ToLower(q.Key))
-	add(q.Unfinished || q.Ready, closed+" = 0")
-	add(q.Finished, closed+" > 0")
+	add(q.Keys != nil, "t.key IN (SELECT value FROM json_each(?))", strings.ToLower(list(q.Keys)))
+	add(q.Unfinished || q.Ready, "t.closed = 0")
+	add(q.Finished, "t.closed > 0")
 	add(q.Held, "t.holder >= ''")
 	add(q.Ready, ready)
 	add(q.Stage != "", "t.stage = ?", string(q.Stage))

@@ -71,7 +71,11 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // Main runs one command line and returns its exit code.
 func Main(ctx context.Context, args []string) (code int) {
-	debug.SetGCPercent(300) // most runs then end before the first collection
+	// Most runs then end before the first collection, and bulk work collects harder as it nears the goal.
+	debug.SetGCPercent(300)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(220 << 20)
+	}
 	s := newSession(ctx, args)
 	defer s.close()
 	defer func() {

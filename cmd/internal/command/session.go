@@ -86,7 +86,7 @@ func (s *session) connect(ctx context.Context, dir string) (flow *gitflow.Flow, 
 		committer.Stdout = os.Stderr
 	}
 	flow = gitflow.New(repo, store, gitflow.Options{
-		Agent: gitflow.AgentInEnvironment(), Output: os.Stderr, Warn: s.warn, Commit: committer.Commit,
+		Agent: gitflow.AgentInEnvironment(), Output: os.Stderr, Warn: s.warn, Progress: s.err.Progress, Commit: committer.Commit,
 	})
 	return flow, store, func() {
 		store.Close()
