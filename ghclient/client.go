@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -50,6 +49,7 @@ func New(repo *git.Repo) *Client { return &Client{repo: repo} }
 type link struct {
 	api   *api.GraphQLClient
 	token string
+	limit *rateLimit
 	place
 }
 
@@ -73,11 +73,17 @@ func (c *Client) connect(ctx context.Context) (*link, error) {
 	} else if token == "" {
 		return nil, fault.New(NoToken, "there is no token for %s", host).Try("%s", loginHint(host))
 	}
-	client, err := api.NewGraphQLClient(api.ClientOptions{Host: host, AuthToken: token})
+	// A transport of our own would bypass gh's settings, so it wraps one that has them.
+	configured, err := api.NewHTTPClient(api.ClientOptions{Host: host, AuthToken: token})
 	if err != nil {
 		return nil, err
 	}
-	c.link = &link{api: client, token: token, place: place}
+	limit := &rateLimit{next: configured.Transport}
+	client, err := api.NewGraphQLClient(api.ClientOptions{Host: host, AuthToken: token, Transport: limit, LogIgnoreEnv: true})
+	if err != nil {
+		return nil, err
+	}
+	c.link = &link{api: client, token: token, limit: limit, place: place}
 	return c.link, nil
 }
 
@@ -115,13 +121,26 @@ func (c *Client) ask(ctx context.Context, operation string, arguments variables,
 	if err != nil {
 		return err
 	}
-	ctx, cancel := withPatience(ctx)
+	// A mutation may have taken effect before the gateway gave up on it.
+	return link.send(ctx, operation, arguments, answer, strings.HasPrefix(operation, "query"))
+}
+
+func (l *link) send(ctx context.Context, operation string, arguments variables, answer any, mayRepeat bool) error {
+	attempt, cancel := withPatience(ctx)
 	defer cancel()
-	err = link.api.DoWithContext(ctx, operation, arguments, answer)
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
+	switch err := l.api.DoWithContext(attempt, operation, arguments, answer); {
+	case err != nil && attempt.Err() != nil:
+		return context.Cause(attempt)
+	case mayRepeat && isGatewayFailure(err):
+		return l.send(ctx, operation, arguments, answer, false)
+	default:
+		return l.explain(err)
 	}
-	return link.explain(err)
+}
+
+func isGatewayFailure(err error) bool {
+	failure, ok := errors.AsType[*api.HTTPError](err)
+	return ok && failure.StatusCode >= http.StatusBadGateway && failure.StatusCode <= http.StatusGatewayTimeout
 }
 
 // partial is an answer in which some fields are null for want of a value.
@@ -152,11 +171,7 @@ func (l *link) explain(err error) error {
 	case status == http.StatusUnauthorized:
 		return l.fault(NoToken, "GitHub rejected the token", failure.Message).Try("%s", loginHint(l.base.Host))
 	case status == http.StatusTooManyRequests, strings.Contains(strings.ToLower(failure.Message), "rate limit"):
-		limited := l.explainItem(api.GraphQLErrorItem{Type: "RATE_LIMITED", Message: failure.Message})
-		if wait := failure.Headers.Get("Retry-After"); wait != "" {
-			return limited.Try("try again in %.10s seconds", wait)
-		}
-		return limited
+		return l.explainItem(api.GraphQLErrorItem{Type: "RATE_LIMITED", Message: failure.Message})
 	case status == http.StatusForbidden:
 		return l.explainItem(api.GraphQLErrorItem{Type: "FORBIDDEN", Message: failure.Message})
 	}
@@ -166,8 +181,12 @@ func (l *link) explain(err error) error {
 func (l *link) explainItem(item api.GraphQLErrorItem) *fault.Error {
 	switch {
 	case strings.HasPrefix(item.Type, "RATE_LIMIT"):
-		return l.fault(RateLimited, "GitHub's rate limit is used up", item.Message).Try("try again later; to see when: gh api rate_limit")
-	case slices.Contains([]string{"FORBIDDEN", "INSUFFICIENT_SCOPES"}, item.Type):
+		if end := l.limit.end.Load(); end != nil {
+			until := "GitHub's rate limit is used up until " + end.UTC().Format("15:04:05 MST")
+			return l.fault(RateLimited, until, item.Message).Try("try again then")
+		}
+		return l.fault(RateLimited, "GitHub's rate limit is used up", item.Message).Try("try again in a few minutes")
+	case item.Type == "FORBIDDEN", item.Type == "INSUFFICIENT_SCOPES":
 		return l.fault(Forbidden, "the token may not do this", item.Message).Try("use a token with more permissions; see: git flowt docs github")
 	case item.Type == "NOT_FOUND":
 		return l.fault(gitflow.NotFound, "not found on GitHub", item.Message).Try("check the name, and that the token may see %s", fullName(l.base))

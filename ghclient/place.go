@@ -34,10 +34,11 @@ func locate(ctx context.Context, repo *git.Repo) (p place, err error) {
 	names := repo.Config.Remotes()
 	resolved := func(name string) string { return repo.Config.Get("remote." + name + ".gh-resolved") }
 	rank := func(name string) int {
+		rising := []string{"origin", "github", "upstream"}
 		if resolved(name) != "" {
-			return len(names) + 3
+			return len(rising)
 		}
-		return slices.Index([]string{"origin", "github", "upstream"}, name)
+		return slices.Index(rising, name)
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return rank(b) - rank(a) })
 	for _, name := range names {
@@ -49,7 +50,9 @@ func locate(ctx context.Context, repo *git.Repo) (p place, err error) {
 		if chosen, err := repository.ParseWithHost(resolved(name), found.Host); err == nil && found.Host != "" {
 			found = chosen
 		}
-		p.base = cmp.Or(p.base, found)
+		if p.base.Host == "" || isChosenHost(found.Host) && !isChosenHost(p.base.Host) {
+			p.base = found
+		}
 	}
 
 	if name := os.Getenv("GH_REPO"); name != "" {
@@ -94,8 +97,10 @@ func parseAddress(address string, unalias func(*url.URL) *url.URL) repository.Re
 		location = unalias(location)
 	}
 	host := auth.NormalizeHostname(location.Hostname())
-	known := func(name string) bool { return strings.EqualFold(name, host) }
-	if auth.IsEnterprise(host) && !known(actionsHost()) && !slices.ContainsFunc(auth.KnownHosts(), known) {
+	if host == "github.com" && isChosenHost(localHost) {
+		host = localHost
+	}
+	if auth.IsEnterprise(host) && !isKnownHost(host) {
 		return repository.Repository{}
 	}
 	owner, name, _ := strings.Cut(strings.Trim(location.Path, "/"), "/")
@@ -103,6 +108,18 @@ func parseAddress(address string, unalias func(*url.URL) *url.URL) repository.Re
 		return repository.Repository{}
 	}
 	return repository.Repository{Host: host, Owner: owner, Name: strings.TrimSuffix(name, ".git")}
+}
+
+// localHost is gh's name for a server that stands in for github.com.
+const localHost = "github.localhost"
+
+func isChosenHost(host string) bool {
+	return host != "" && strings.EqualFold(host, os.Getenv("GH_HOST"))
+}
+
+func isKnownHost(host string) bool {
+	named, _ := repository.Parse(os.Getenv("GH_REPO")) // locate reports a bad one
+	return slices.ContainsFunc(append(auth.KnownHosts(), named.Host, actionsHost()), func(known string) bool { return strings.EqualFold(known, host) })
 }
 
 func actionsHost() string {

@@ -68,9 +68,12 @@ func (c *Client) Pulls(ctx context.Context, from gitflow.Published, state digest
 	if err != nil {
 		return nil, err
 	}
+	if head.Host != link.base.Host {
+		head = link.base // a mirror's name means nothing here
+	}
 	var pulls []digest.Pull
 	for _, branch := range from.Names {
-		nodes, err := c.search(ctx, fullName(cmp.Or(head, link.base)), fullName(link.base), branch, state)
+		nodes, err := c.search(ctx, fullName(head), fullName(link.base), branch, state)
 		if err != nil {
 			return nil, err
 		}

@@ -94,29 +94,35 @@ func (f *Flow) isBase(ctx context.Context, remote, upstream string) (bool, error
 	if !slices.Contains(f.Repo.Config.Remotes(), remote) {
 		return false, nil // `gh pr checkout` of a fork's branch leaves a URL
 	}
-	trunk, err := f.Trunk(ctx)
-	if err != nil || upstream == trunk.Branch {
+	tips, err := f.Repo.Tips("refs/heads/"+upstream, remoteRef(remote, f.Repo.Branch))
+	if err != nil || cmp.Or(tips...) != "" {
 		return true, err
 	}
-	tips, err := f.Repo.Resolve("refs/heads/"+upstream, remoteRef(remote, f.Repo.Branch))
-	return cmp.Or(tips...) != "", err
+	trunk, err := f.Trunk(ctx)
+	return upstream == trunk.Branch, err
 }
 
-// lastPushedTo finds the remote of a branch that was pushed without -u. A ref
-// that only a fetch has moved may be a stranger's branch of the same name.
+// lastPushedTo finds the remote of a branch that was pushed without -u, unless
+// only the main remote has it. A ref that only a fetch has moved may be a
+// stranger's branch of the same name.
 func (f *Flow) lastPushedTo(ctx context.Context) (string, error) {
 	remotes := f.Repo.Config.Remotes()
-	if len(remotes) < 2 {
-		return "", nil
+	var refs, others []string
+	for _, remote := range remotes {
+		ref := remoteRef(remote, f.Repo.Branch)
+		refs = append(refs, ref)
+		if remote != f.Repo.Config.MainRemote() {
+			others = append(others, ref)
+		}
+	}
+	if tips, err := f.Repo.Tips(others...); err != nil || cmp.Or(tips...) == "" {
+		return "", err
 	}
 	args := []string{"log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--max-count=1", "--grep-reflog=^update by push", "--format=%gD"}
-	for _, remote := range remotes {
-		args = append(args, remoteRef(remote, f.Repo.Branch))
-	}
-	entry, err := f.Repo.Run(ctx, append(args, "--")...)
-	for _, remote := range remotes {
-		if strings.HasPrefix(entry, remoteRef(remote, f.Repo.Branch)+"@{") {
-			return remote, err
+	entry, err := f.Repo.Run(ctx, slices.Concat(args, refs, []string{"--"})...)
+	for i, ref := range refs {
+		if strings.HasPrefix(entry, ref+"@{") {
+			return remotes[i], err
 		}
 	}
 	return "", err

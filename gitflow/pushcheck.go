@@ -103,7 +103,7 @@ func (f *Flow) pushState(ctx context.Context, forge Forge) (PushCheck, error) {
 }
 
 func (f *Flow) headIsOn(ctx context.Context, ref string) (bool, error) {
-	tips, err := f.Repo.Resolve(ref)
+	tips, err := f.Repo.Tips(ref)
 	if err != nil || tips[0] == "" || tips[0] == f.Repo.Head {
 		return tips[0] != "", err
 	}

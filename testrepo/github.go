@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,14 @@ func NewGitHub(t testing.TB) *GitHub {
 	go server.Serve(listener) //nolint:errcheck // It ends when it is closed.
 	t.Cleanup(func() { _ = server.Close() })
 	return g
+}
+
+// AsProxy returns variables to add to Env, which lead to the stand-in as a
+// proxy on loopback in place of the socket.
+func (g *GitHub) AsProxy() []string {
+	server := httptest.NewServer(http.HandlerFunc(g.serve))
+	g.t.Cleanup(server.Close)
+	return []string{"GH_CONFIG_DIR=" + g.t.TempDir(), "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL, "NO_PROXY=", "no_proxy="}
 }
 
 // Host adds a repository, named OWNER/NAME, to the API.

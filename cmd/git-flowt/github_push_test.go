@@ -127,6 +127,13 @@ func TestPushCheckLeavesTheBranchBelowAlone(t *testing.T) {
 	wantPush(t, h.dev, pushState{State: "no-pr"})
 }
 
+func TestPushedBranchStartsFewProcesses(t *testing.T) {
+	h, _ := aheadOfPull(t)
+	h.dev.Git("push", "--quiet", "origin", "retry")
+	h.dev.Git("remote", "add", "fork", h.fork("ada/app").URL())
+	same(t, "calls", gitCalls(h.dev, "flowt", "push-check"), []string{"cat-file", "rev-parse", "var"})
+}
+
 func TestPushCheckBlocksOnce(t *testing.T) {
 	h, _ := aheadOfPull(t)
 	blocks := func(conversation string, active bool) bool {
@@ -176,6 +183,15 @@ var outages = map[string]http.HandlerFunc{
 	"HTTP 502": func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "", http.StatusBadGateway) },
 	"rate limit is used up: API": func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"errors":[{"type":"RATE_LIMIT","message":"API rate limit exceeded"}]}`)
+	},
+	"used up until 12:30:00 UTC": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Ratelimit-Remaining", "0")
+		w.Header().Set("X-Ratelimit-Reset", "1767270600")
+		fmt.Fprint(w, `{"errors":[{"type":"RATE_LIMITED","message":"API rate limit exceeded"}]}`)
+	},
+	"used up until": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "60")
+		w.WriteHeader(http.StatusTooManyRequests)
 	},
 	"rate limit is used up: You": func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusForbidden)
