@@ -63,9 +63,20 @@ func (f *Flow) Digest(ctx context.Context, forge Forge, forks ForkReader, r Dige
 		if err := f.pairSquash(ctx, d); err != nil {
 			f.Warn("the squash commit is not paired with its tickets yet: " + err.Error())
 		}
+		f.warnOfUnpushed(ctx, d.Pull)
 	}
 	d.Finish(r.All)
 	return d, nil
+}
+
+// warnOfUnpushed keeps an author from taking the digest for a verdict on work that it has not seen.
+func (f *Flow) warnOfUnpushed(ctx context.Context, pull *digest.Pull) {
+	if pull == nil || pull.State != digest.Open || pull.Head.Branch != f.Repo.Branch || pull.Head.Commit == f.Repo.Head {
+		return
+	}
+	if ahead, err := f.Repo.Count(ctx, f.Repo.Head, pull.Head.Commit, pull.Base.Commit); err == nil && ahead > 0 {
+		f.Warn("the digest leaves out " + usertext.Count(ahead, "commit") + " of " + f.Repo.Branch + " that the pull request lacks")
+	}
 }
 
 func (f *Flow) findRange(ctx context.Context, d *digest.Digest, text string) error {
@@ -211,12 +222,13 @@ func (f *Flow) pairSquash(ctx context.Context, d *digest.Digest) error {
 	if err != nil || !isSquashOf(commits[0], commits[1]) {
 		return err
 	}
+	var unpaired []string
 	for _, t := range tickets {
-		if err := f.LinkCommits(ctx, t, commits[:1]); err != nil {
-			return err
-		}
+		unpaired = append(unpaired, t.ID)
 	}
-	return nil
+	finds := harvest{line: f.trunkLine(trunk), linked: true}
+	finds.add(commits[0], unpaired...)
+	return f.pair(ctx, finds)
 }
 
 // isSquashOf tells a squash from a true merge, and from the copy of the last

@@ -108,7 +108,7 @@ func TestDigestOfAPullRequest(t *testing.T) {
 	})
 	wantDigest(t, h.dev, 1, "#7 --all --fail-on unresolved", map[string]string{"threads.0.[id,line,outdated,comments.0.author]": `["PRRT_2",3,true,"ghost"]`})
 	text := h.dev.Flowt("digest")
-	mustSay(t, text, "✗ Needs work: Retry failed uploads", "1 unresolved thread", "Upload() keeps its signature", "adding docs/upload.md", "1 generated file", "│ const maxTries = 5")
+	mustSay(t, text, "✗ Needs work: Retry failed uploads", "1 unresolved thread", "Upload() keeps its signature", "adding docs/upload.md", "1 generated file", "│ const maxTries = 5", "git flowt thread reply")
 	mustNotSay(t, text, "state_string.go", "A typo", "Draft")
 
 	h.dev.Flowt("thread", "reply", "PRRT_1", `"Capped" at $5`)
@@ -120,6 +120,7 @@ func TestDigestOfAPullRequest(t *testing.T) {
 
 	h.github.Requests()
 	wantDigest(t, h.dev, 0, "--range origin/main..HEAD", map[string]string{"pr": "", "commits": "2", "tickets.0.id": id})
+	mustSay(t, h.dev.Flowt("digest", "--range", "HEAD..origin/main"), "! Needs a look", "no commit")
 	for _, misuse := range []string{"seven", "7 --range main..HEAD", "--range main..HEAD --comment", "--range main..HEAD --fail-on checks"} {
 		wantDigest(t, h.dev, 2, misuse, map[string]string{"error.code": "usage"})
 	}
@@ -192,6 +193,32 @@ func TestDigestPairsASquash(t *testing.T) {
 	}
 }
 
+func TestDigestPairsASquashWithAllItsTicketsAtOnce(t *testing.T) {
+	h := newHub(t, testrepo.Files{".flowt.toml": ""})
+	h.dev.Flowt("init")
+	h.dev.Git("switch", "--quiet", "--create", "retry")
+	var ids []string
+	for _, name := range []string{"a", "b", "c"} {
+		ids = append(ids, testrepo.JSON[struct{ ID string }](h.dev, "start", "Add "+name, "--kind=chore", "--boundary=.").ID)
+		h.dev.Commit("Add "+name, testrepo.Files{name: name})
+		h.dev.Flowt("close")
+	}
+	pull := h.open(7, h.dev, "retry")
+	h.push(h.dev, pull)
+	merger := h.clone(h.project, "merger")
+	merger.Git("merge", "--quiet", "--squash", "origin/retry")
+	pull.State, pull.Merge = "MERGED", merger.Commit("Add all (#7)", nil)
+	merger.Git("push", "--quiet")
+	h.dev.Git("fetch", "--quiet")
+
+	writes := h.dev.Git("rev-parse", "refs/notes/flowt") + "..refs/notes/flowt"
+	h.dev.Flowt("digest")
+	same(t, "writes", h.dev.Git("rev-list", "--count", writes), "1")
+	for _, id := range ids {
+		same(t, "commits", testrepo.JSON[struct{ Commits []string }](h.dev, "show", id).Commits, []string{pull.Merge})
+	}
+}
+
 func TestDigestPagesToTheEnd(t *testing.T) {
 	h, pull := aheadOfPull(t)
 	const many = 205
@@ -227,7 +254,7 @@ func TestDigestIsNeverFalselyClear(t *testing.T) {
 	h, pull := aheadOfPull(t)
 	discuss(pull)
 	wantDigest(t, h.dev.With("GH_TOKEN="), 2, "", map[string]string{"error.code": "no-token"})
-	wantDigest(t, h.dev.With("GH_DEBUG=api"), 0, "", nil)
+	mustSay(t, wantDigest(t, h.dev.With("GH_DEBUG=api"), 0, "", nil).Stderr, "leaves out 1 commit of retry")
 	mustSay(t, wantDigest(t, h.dev.With("GH_TOKEN="+testrepo.ReadOnlyToken), 2, "--comment", nil).Stderr, "not in a comment")
 
 	h.github.Withheld = []string{"workflowRun"}

@@ -136,6 +136,8 @@ type SignOff struct {
 	Current bool `json:"current"`
 }
 
+func (s SignOff) objects() bool { return s.Current && s.Verdict != ticket.Pass }
+
 // Finish puts the parts in order once they are gathered, and makes every empty
 // list one that is [] in JSON. Resolved threads stay only if all are wanted.
 func (d *Digest) Finish(all bool) {

@@ -34,12 +34,13 @@ func short(hash string) string { return fmt.Sprintf("%.7s", hash) }
 func (p *page) verdict(d *Digest) {
 	concerns := d.concerns()
 	conflicts := d.Pull != nil && d.Pull.Conflicts
+	empty := d.Commits == 0 && !d.Lacks(History) // as a range is when it is the wrong way round
 	switch {
 	case conflicts || slices.ContainsFunc(concerns, func(c concern) bool { return c.mark == Bad }):
 		p.add(Title, Bad, "Needs work")
 	case !d.Complete:
 		p.add(Title, Notable, "Incomplete")
-	case len(concerns) > 0:
+	case empty || len(concerns) > 0:
 		p.add(Title, Notable, "Needs a look")
 	default:
 		p.add(Title, Good, "Nothing open")
@@ -63,6 +64,9 @@ func (p *page) verdict(d *Digest) {
 	}
 	if conflicts {
 		p.item(Bad, "it conflicts with ", code(d.Pull.Base.Branch))
+	}
+	if empty {
+		p.item(Notable, "it has no commit that its base lacks")
 	}
 	for _, c := range concerns {
 		p.item(c.mark, c.String())
@@ -172,5 +176,8 @@ func (p *page) threads(d *Digest) {
 			p.item(Unmarked, link(comment.Author, comment.URL))
 			p.quote(comment.Body)
 		}
+	}
+	if slices.ContainsFunc(d.Threads, Thread.open) {
+		p.say("Next: ", code("git flowt thread reply ID TEXT"), ", then ", code("git flowt thread resolve ID"))
 	}
 }

@@ -46,6 +46,8 @@ type Thread struct {
 	Comments []Comment `json:"comments"`
 }
 
+func (t Thread) open() bool { return !t.Resolved }
+
 // Comment is one contribution to a thread.
 type Comment struct {
 	Author string `json:"author"`

@@ -49,24 +49,28 @@ func (c concern) String() string { return usertext.Count(c.n, c.noun) + c.rest }
 func (d *Digest) concerns() []concern {
 	tickets := func(counts func(Ticket) bool) int { return count(d.Tickets, counts) }
 	checks := func(state CheckState) int { return count(d.Checks, func(c Check) bool { return c.State == state }) }
-	var unmet, owed, handoffs, waivers int
+	var unmet, owed, sentBack, handoffs, waivers int
 	for _, t := range d.Tickets {
 		unmet += min(1, count(t.Criteria, func(c ticket.Criterion) bool { return !c.Met }))
+		sentBack += min(1, count(t.SignOffs, SignOff.objects))
 		owed, handoffs, waivers = owed+len(t.Owed), handoffs+len(t.Handoffs), waivers+len(t.Waivers)
 	}
 	return slices.DeleteFunc([]concern{
 		{Bad, len(d.Findings.Refusals()), "finding", " of the guard", OnFindings},
 		{Bad, tickets(Ticket.Unverified), "unverified ticket", "", OnUnverified},
 		{Bad, checks(Failing), "failing check", "", OnChecks},
-		{Bad, count(d.Threads, func(t Thread) bool { return !t.Resolved }), "unresolved thread", "", OnUnresolved},
+		{Bad, count(d.Threads, Thread.open), "unresolved thread", "", OnUnresolved},
 		{Bad, count(d.Reviews, func(r Review) bool { return r.State == ChangesRequested && !r.Superseded }), "reviewer", " asking for changes", ""},
 		{Bad, unmet, "ticket", " with unmet criteria", ""},
+		{Bad, sentBack, "ticket", " sent back", ""},
 		{Bad, owed, "sign-off", " owed", ""},
+		{Notable, len(d.Findings.Warnings()), "warning", " of the guard", ""},
 		{Notable, handoffs, "open handoff", "", ""},
 		{Notable, tickets(func(t Ticket) bool { return t.Resolution == "" }), "ticket", " not closed", ""},
 		{Notable, checks(Pending), "check", " still running", ""},
 		{Notable, tickets(func(t Ticket) bool { return len(t.Changes) > 0 }), "ticket", " whose terms changed along the way", ""},
 		{Notable, waivers, "waiver", "", ""},
+		{Notable, tickets(func(t Ticket) bool { return t.Approval == Voided }), "ticket", " changed since approval", ""},
 		{Notable, tickets(func(t Ticket) bool { return t.Approval == SelfReported }), "self-reported approval", "", ""},
 		{Notable, count(d.files(), func(f File) bool { return f.SetUp }), "changed set-up file", "", ""},
 	}, func(c concern) bool { return c.n == 0 })
