@@ -24,6 +24,9 @@ type incoming struct {
 
 func (e *incoming) id() string { return e.note[:ticket.IDLength] }
 
+// suffixed is the key of the record's ticket when another has the plain one.
+func (e *incoming) suffixed(id string) string { return e.Key + "-" + id[:ticket.PrefixLength] }
+
 // first returns the event whose hash is the ticket's id. It has only what never
 // changes in the other tracker, so a record that was edited there is still known.
 func (e *incoming) first(source string) *ticket.Event {
@@ -40,35 +43,87 @@ func (f *Flow) identify(ctx context.Context, in *importer.Input, result *Importe
 		at  time.Time
 	}
 	entries := make([]*incoming, len(in.Records))
-	byID, twins := make(map[string]*incoming, len(entries)), make(map[birth]int, len(entries))
+	twins := make(map[birth]int, len(entries))
 	// Older records, such as those in an archive, come last. Counted first, they keep their ids.
 	for i, r := range slices.Backward(in.Records) {
 		e := &incoming{Record: r, twin: twins[birth{r.Key, r.Created}]}
 		twins[birth{r.Key, r.Created}]++
 		e.note = f.Repo.BlobID(e.first(in.Source).Line())
-		entries[i], byID[e.id()] = e, e
+		entries[i] = e
 	}
 	taken, err := f.Store.Keys(ctx)
+	if err == nil && in.Renumbers {
+		err = f.recognise(ctx, entries, in.Source)
+	}
 	if err != nil {
 		return nil, err
 	}
 
 	// A link means the first record with that key, or else the ticket here that has it.
-	named := maps.Clone(taken)
+	named, byID := maps.Clone(taken), make(map[string]*incoming, len(entries))
 	for _, e := range slices.Backward(entries) {
-		named[strings.ToLower(e.Key)] = e.id()
+		named[strings.ToLower(e.Key)], byID[e.id()] = e.id(), e
 	}
 	for _, e := range entries {
 		e.key = e.Key
-		if holder := taken[strings.ToLower(e.key)]; holder != "" && holder != e.id() {
-			e.key += "-" + e.id()[:ticket.PrefixLength]
-			result.Note(e.key, "another ticket has the same key, so this one's has a suffix")
+		holder, suffixed := taken[strings.ToLower(e.Key)], e.suffixed(e.id())
+		// A suffix stays when the plain key comes free, since people go by it.
+		if holder != "" && holder != e.id() || taken[strings.ToLower(suffixed)] == e.id() {
+			e.key = suffixed
+			result.Note(e.key, "another ticket had the key, so this one's has a suffix")
 		}
 		taken[strings.ToLower(e.key)] = e.id()
 		e.link(named, result)
 	}
 	breakCycles(entries, byID, result)
 	return entries, nil
+}
+
+// recognise finds the tickets of records whose tracker moves ids from one record
+// to another. A date of creation never changes, so a record is looked for among
+// the tickets of its date: by its title, and failing that by its key.
+func (f *Flow) recognise(ctx context.Context, entries []*incoming, source string) error {
+	tickets, err := f.Store.Find(ctx, Query{})
+	if err != nil {
+		return err
+	}
+	titles, claimed := make(map[string]string, len(tickets)), map[string]bool{}
+	for _, t := range tickets {
+		titles[t.Note] = t.Title
+	}
+	unsure := slices.DeleteFunc(slices.Clone(entries), func(e *incoming) bool {
+		claimed[e.note] = titles[e.note] == e.Title
+		return claimed[e.note]
+	})
+	born := map[int64][]*ticket.Ticket{}
+	for _, t := range tickets {
+		if !claimed[t.Note] {
+			born[t.CreatedAt.UnixMicro()] = append(born[t.CreatedAt.UnixMicro()], t)
+		}
+	}
+	for _, alike := range []func(*incoming, *ticket.Ticket) bool{
+		func(e *incoming, t *ticket.Ticket) bool { return e.Title == t.Title && e.Key == t.Key },
+		func(e *incoming, t *ticket.Ticket) bool { return e.Title == t.Title },
+		func(e *incoming, t *ticket.Ticket) bool { return e.Key == t.Key || e.suffixed(t.ID) == t.Key },
+	} {
+		unsure = slices.DeleteFunc(unsure, func(e *incoming) bool {
+			for _, t := range born[e.Created.UnixMicro()] {
+				if !claimed[t.Note] && alike(e, t) {
+					e.note, claimed[t.Note] = t.Note, true
+					return true
+				}
+			}
+			return false
+		})
+	}
+	for _, e := range unsure {
+		for claimed[e.note] {
+			e.twin++
+			e.note = f.Repo.BlobID(e.first(source).Line())
+		}
+		claimed[e.note] = true
+	}
+	return nil
 }
 
 func (e *incoming) link(named map[string]string, result *Imported) {

@@ -31,7 +31,7 @@ func Backlog(dir string, progress Progress) (*Input, error) {
 		return nil, fault.New("no-input", "%s has none of Backlog.md's folders: %s", dir, strings.Join(folders, ", ")).Try("give the backlog folder as PATH")
 	}
 
-	in := &Input{Source: "backlog"}
+	in := &Input{Source: "backlog", Renumbers: true} // when a draft becomes a task, or a task a draft
 	for i, name := range names {
 		progress("Reading tasks", i+1, len(names))
 		if rank(name) < 0 {

@@ -54,14 +54,13 @@ func (r *reader) readBead() error {
 	r.addSection("Notes", r.text("notes"))
 	for _, c := range r.objects("comments") {
 		r.Comments = append(r.Comments, ticket.Comment{By: r.textOf(c.take("author")), At: r.dateOf(c.take("created_at")), Text: r.textOf(c.take("text"))})
+		r.leaveRest("comment's ", c, "id", "issue_id")
 	}
 	for _, dependency := range r.objects("dependencies") {
 		r.depend(dependency)
+		r.leaveRest("dependency's ", dependency, "created_at", "created_by")
 	}
-	for _, derived := range []string{"comment_count", "dependency_count", "dependent_count", "content_hash"} {
-		r.take(derived)
-	}
-	return r.finish()
+	return r.finish("comment_count", "dependency_count", "dependent_count", "content_hash")
 }
 
 func (r *reader) depend(dependency fields) {

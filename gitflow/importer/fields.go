@@ -100,15 +100,20 @@ func (r *reader) objects(name string) (objects []fields) {
 	return objects
 }
 
-// finish keeps the fields that nothing took, and adds the record to the input.
-func (r *reader) finish() error {
+// leaveRest keeps the members that nothing took, but for a tracker's own bookkeeping.
+func (r *reader) leaveRest(prefix string, members fields, bookkeeping ...string) {
+	for _, f := range members {
+		if value := f.value.String(); value != "[]" && value != "{}" && !slices.Contains(bookkeeping, f.name) {
+			r.in.leave(r.Record, prefix+f.name, value)
+		}
+	}
+}
+
+// finish adds the record to the input, with the fields that nothing took.
+func (r *reader) finish(bookkeeping ...string) error {
 	if r.err != nil {
 		return r.err
 	}
-	for _, f := range r.fields {
-		if f.value.Raw != "[]" && f.value.Raw != "{}" {
-			r.in.leave(r.Record, f.name, f.value.String())
-		}
-	}
+	r.leaveRest("", r.fields, bookkeeping...)
 	return r.in.add(r.Record)
 }

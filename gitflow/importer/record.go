@@ -20,6 +20,8 @@ type Progress func(task string, done, total int)
 type Input struct {
 	Source  string
 	Records []*Record
+	// Renumbers is set for a tracker that can give a record another id.
+	Renumbers bool
 	Report
 }
 
