@@ -16,7 +16,7 @@ func projectsOf(policies *policy.Tree, t *ticket.Ticket, paths []string) ([]*pol
 	own, err := policies.At(t.Project)
 	projects := []*policy.Policy{cmp.Or(own, policy.Default(""))}
 	for _, path := range paths {
-		nearest, err := policies.At(strings.Trim(path, "/"))
+		nearest, err := policies.At(path)
 		if err != nil {
 			return nil, err
 		}

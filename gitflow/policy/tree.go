@@ -22,6 +22,7 @@ func (t *Tree) Governing(file string) (*Policy, error) { return t.At(parent(file
 
 // At returns the policy of a folder or of the nearest one above it, or nil.
 func (t *Tree) At(dir string) (*Policy, error) {
+	dir = strings.TrimPrefix(path.Clean("/"+dir), "/")
 	if p, ok := t.nearest[dir]; ok {
 		return p, nil
 	}
