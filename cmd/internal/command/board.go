@@ -56,7 +56,6 @@ func defineBoard(f *flagSet) action {
 
 // loadBoard puts warnings on the page too, whose reader may never see the terminal.
 func loadBoard(ctx context.Context, flow *gitflow.Flow, name string, filter gitflow.Filter) (page *board.Board, err error) {
-	limitMemory()
 	page = &board.Board{Name: name, At: time.Now().UTC().Truncate(time.Second)}
 	warn := flow.Warn
 	flow.Warn = func(message string) {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/cli/go-gh/v2/pkg/term"
@@ -38,7 +37,6 @@ func defineImport(f *flagSet) action {
 			return err
 		}
 		options.Progress = s.err.Progress
-		limitMemory()
 		imported, err := s.importFrom(from, optional(args), options)
 		if err != nil {
 			return err
@@ -132,12 +130,4 @@ func readLines[T any](s *session, path string, read func(io.Reader, string) (T, 
 	}
 	defer file.Close()
 	return read(file, path)
-}
-
-// limitMemory is for commands that hold every ticket at once. Left to itself,
-// the collector would let the heap grow to twice that. It is a goal, not a cap.
-func limitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(235 << 20)
-	}
 }

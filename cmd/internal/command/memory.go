@@ -56,7 +56,6 @@ func defineSearch(f *flagSet) action {
 		if all {
 			filter.Limit = 0
 		}
-		limitMemory()
 		search := func(flow *gitflow.Flow) (gitflow.Found, error) {
 			return flow.Search(s.ctx, strings.Join(args, " "), filter)
 		}
