@@ -1,9 +1,13 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
 )
 
@@ -30,7 +34,18 @@ func (f *Flow) Brief(ctx context.Context) (b Brief, err error) {
 		return b, err
 	}
 	b.Language = project.Language
-	if b.Status, err = f.Status(ctx); err != nil {
+	trunk, err := f.Trunk(ctx)
+	if err != nil {
+		return b, err
+	}
+	var unpushed int
+	var counting errgroup.Group // it is a process of its own
+	counting.Go(func() (err error) {
+		unpushed, err = f.countUnpushed(ctx, trunk)
+		return err
+	})
+	b.Status, err = f.Status(ctx)
+	if err := cmp.Or(counting.Wait(), err); err != nil {
 		return b, err
 	}
 	if b.Ticket != nil {
@@ -38,8 +53,8 @@ func (f *Flow) Brief(ctx context.Context) (b Brief, err error) {
 			return b, err
 		}
 	}
-	b.UnpushedCommits, err = f.countUnpushed(ctx)
-	return b, err
+	b.UnpushedCommits = unpushed
+	return b, nil
 }
 
 func (f *Flow) childrenAtWork(ctx context.Context, parent *ticket.Ticket) ([]Child, error) {
@@ -61,10 +76,9 @@ func (f *Flow) childrenAtWork(ctx context.Context, parent *ticket.Ticket) ([]Chi
 	return children, f.Describe(ctx, tickets...)
 }
 
-func (f *Flow) countUnpushed(ctx context.Context) (int, error) {
-	trunk, err := f.Trunk(ctx)
-	if err != nil || f.Repo.Head == "" || f.Repo.Head == trunk.Tip || len(f.Repo.Config.Remotes()) == 0 {
-		return 0, err
+func (f *Flow) countUnpushed(ctx context.Context, trunk git.Trunk) (int, error) {
+	if f.Repo.Head == "" || f.Repo.Head == trunk.Tip || len(f.Repo.Config.Remotes()) == 0 {
+		return 0, nil
 	}
 	count, err := f.Repo.Run(ctx, "rev-list", "--count", f.Repo.Head, "--not", "--remotes")
 	if err != nil {

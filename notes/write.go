@@ -90,6 +90,11 @@ func retry(ctx context.Context, attempt func() error) error {
 // publish commits a batch on top of the merged tips, moves the local refs if
 // nothing else has, and returns the notes that it changed.
 func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]byte, error) {
+	publisher := s.repo.NewPublisher(ctx)
+	defer publisher.Close()
+	if len(batch.Created)+len(batch.Added) > 0 {
+		publisher.Warm()
+	}
 	d, err := s.merge(ctx)
 	if err != nil {
 		return nil, err
@@ -117,7 +122,7 @@ func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]
 
 	before := s.state.Tips
 	if d.tip != before[local] || d.tip != before[kept] {
-		err := s.repo.Publish(ctx, d.pack,
+		err := publisher.Publish(d.pack,
 			git.RefUpdate{Name: gitflow.NotesRef, Old: before[local], New: d.tip},
 			git.RefUpdate{Name: keptRef, Old: before[kept], New: d.tip})
 		if err != nil {

@@ -10,65 +10,40 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // objectReader is one `git cat-file` that answers every question about refs
 // and objects, so the number of processes does not grow with the work.
-// It starts when it is first needed, which for most reads is never.
 type objectReader struct {
-	start  func() error
-	wanted bool
-	git    *process
-	out    *bufio.Reader
-	end    func() error
+	*process
+	out *bufio.Reader
 }
 
 func newObjectReader(ctx context.Context, dir string) *objectReader {
-	o := new(objectReader)
-	o.start = sync.OnceValue(func() (err error) {
-		// With --buffer git reads up to "flush" before it answers, so neither side can block the other.
-		if o.git, err = (Cmd{Dir: dir, Args: []string{"cat-file", "--batch-command", "--buffer", "-z"}}).start(ctx); err == nil {
-			o.out = bufio.NewReaderSize(o.git.stdout, 32<<10)
-		}
-		return err
-	})
-	o.end = sync.OnceValue(func() error {
-		if err := o.start(); err != nil {
-			return err
-		}
-		return o.git.finish(ctx)
-	})
-	return o
+	// With --buffer git reads up to "flush" before it answers, so neither side can block the other.
+	return &objectReader{process: Cmd{Dir: dir, Args: []string{"cat-file", "--batch-command", "--buffer", "-z"}}.standBy(ctx)}
 }
 
 // Warm gets git ready to serve objects while the caller does something else.
-func (r *Repo) Warm() {
-	r.objects.wanted = true
-	go r.objects.start() //nolint:errcheck // The first question gets the error.
-}
-
-func (o *objectReader) stop() {
-	if o.wanted {
-		go o.end() //nolint:errcheck // Nothing waits for its answers any more.
-	}
-}
+func (r *Repo) Warm() { r.objects.warm() }
 
 // ask sends one command for each name, and calls answer for those that exist.
 func (o *objectReader) ask(command string, names []string, answer func(i int, id string, size int) error) error {
 	if len(names) == 0 {
 		return nil
 	}
-	o.wanted = true
-	if err := o.start(); err != nil {
+	if err := o.ready(); err != nil {
 		return err
+	}
+	if o.out == nil {
+		o.out = bufio.NewReaderSize(o.stdout, 32<<10)
 	}
 	var request bytes.Buffer
 	for _, name := range names {
 		request.WriteString(command + " " + name + "\x00")
 	}
 	request.WriteString("flush\x00")
-	_, err := o.git.stdin.Write(request.Bytes())
+	_, err := o.stdin.Write(request.Bytes())
 	for i := 0; i < len(names) && err == nil; i++ {
 		var id string
 		var size int

@@ -3,7 +3,6 @@ package git
 import (
 	"bufio"
 	"compress/zlib"
-	"context"
 	_ "crypto/sha1"   // for Repo.hash
 	_ "crypto/sha256" // likewise
 	endian "encoding/binary"
@@ -78,24 +77,6 @@ func (p *Pack) add(kind objectType, data []byte) string {
 		p.objects = append(p.objects, packed{kind, data})
 	}
 	return id
-}
-
-// Store writes the objects gathered so far and empties the pack.
-func (p *Pack) Store(ctx context.Context) error {
-	if len(p.objects) == 0 {
-		return nil
-	}
-	call := p.repo.Command("unpack-objects", "-q")
-	if len(p.objects) >= unpackLimit {
-		call = p.repo.Command("index-pack", "--stdin")
-	}
-	git, err := call.start(ctx)
-	if err != nil {
-		return err
-	}
-	p.send(git.stdin, len(p.objects) >= unpackLimit && p.size >= largePack)
-	*p = *p.repo.NewPack()
-	return git.finish(ctx)
 }
 
 // largePack is the size that makes compressing worth its time. Git keeps a pack

@@ -1,34 +1,9 @@
 package git
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"strings"
-
-	"github.com/git-flowt/git-flowt/gitflow/shell"
 )
-
-// RefUpdate moves a ref only if it still has the value Old; "" means absent.
-type RefUpdate struct{ Name, Old, New string }
-
-// Publish stores a pack, then moves refs in one compare-and-swap transaction.
-func (r *Repo) Publish(ctx context.Context, pack *Pack, updates ...RefUpdate) error {
-	// Git starts up while the pack is written. In a process group of its own
-	// it outlives a kill of ours, sees its input end and drops its locks.
-	git, err := r.Command("update-ref", "--stdin").start(context.WithoutCancel(ctx), shell.Isolate)
-	if err != nil {
-		return err
-	}
-	if err = pack.Store(ctx); err == nil {
-		script := []byte("start\n")
-		for _, u := range updates {
-			script = fmt.Appendf(script, "update %s %s %s\n", u.Name, u.New, cmp.Or(u.Old, strings.Repeat("0", len(u.New))))
-		}
-		_, _ = git.stdin.Write(append(script, "commit\n"...)) // if git stops reading, its own error says why
-	}
-	return cmp.Or(err, git.finish(ctx))
-}
 
 // Trunk is the main remote's default branch.
 type Trunk struct {

@@ -56,7 +56,7 @@ func Open(ctx context.Context, dir string, refs ...string) (*Repo, error) {
 }
 
 // Close ends the git process that serves objects.
-func (r *Repo) Close() { r.objects.stop() }
+func (r *Repo) Close() { r.objects.dismiss() }
 
 // Reload catches up with a commit, a switch of branch or a change of settings.
 func (r *Repo) Reload(ctx context.Context) (err error) {

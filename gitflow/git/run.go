@@ -137,34 +137,3 @@ func (c Cmd) explain(ctx context.Context, err error, stderr *bytes.Buffer) error
 	}
 	return err
 }
-
-// process is a call of git that we talk to while it runs.
-type process struct {
-	call   Cmd
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout io.Reader
-	stderr bytes.Buffer
-}
-
-func (c Cmd) start(ctx context.Context, adjust ...func(*exec.Cmd)) (*process, error) {
-	p := &process{call: c, cmd: c.plumbing(ctx)}
-	p.cmd.Stderr = &p.stderr
-	for _, f := range adjust {
-		f(p.cmd)
-	}
-	var inErr, outErr error
-	p.stdin, inErr = p.cmd.StdinPipe()
-	p.stdout, outErr = p.cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return nil, err
-	}
-	return p, p.cmd.Start()
-}
-
-// finish ends git's input and waits for it to exit.
-func (p *process) finish(ctx context.Context) error {
-	_ = p.stdin.Close()
-	_, _ = io.Copy(io.Discard, p.stdout)
-	return p.call.explain(ctx, p.cmd.Wait(), &p.stderr)
-}

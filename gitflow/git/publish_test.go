@@ -31,13 +31,13 @@ func TestPublishMovesEveryRefOrNone(t *testing.T) {
 	}
 
 	free := RefUpdate{Name: "refs/x/free", New: commit}
-	if err := repo.Publish(t.Context(), pack, free, RefUpdate{Name: "refs/x/taken", New: commit}); err == nil {
+	if err := repo.NewPublisher(t.Context()).Publish(pack, free, RefUpdate{Name: "refs/x/taken", New: commit}); err == nil {
 		t.Error("a ref that should have been absent was overwritten")
 	}
 	if refs := scratch.Git("for-each-ref", "--points-at", commit); refs != "" {
 		t.Errorf("a failed transaction moved %s", refs)
 	}
-	if err := repo.Publish(t.Context(), pack, free, RefUpdate{Name: "refs/x/taken", Old: head, New: commit}); err != nil {
+	if err := repo.NewPublisher(t.Context()).Publish(pack, free, RefUpdate{Name: "refs/x/taken", Old: head, New: commit}); err != nil {
 		t.Error(err)
 	}
 	scratch.Git("fsck", "--strict")
