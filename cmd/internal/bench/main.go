@@ -30,6 +30,7 @@ func main() {
 	seed := flag.Uint64("seed", rand.Uint64N(1e6), "the seed of the inputs")
 	only := flag.String("only", "", "time only the scenarios whose names match this regular expression")
 	keep := flag.Bool("keep", false, "keep the repositories, to profile in")
+	year := flag.Bool("year", false, "show instead what a year of ticket commits does to a repository")
 	flag.Parse()
 
 	dir := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "flowt-bench-"))))
@@ -41,6 +42,10 @@ func main() {
 	check(os.Setenv("PATH", filepath.Dir(must(filepath.Abs(*binary)))+string(os.PathListSeparator)+os.Getenv("PATH")))
 	scratch := place{dir: dir, env: must(testrepo.Environment(dir))}
 
+	if *year {
+		printYear(newSite(scratch, usualSize, *seed))
+		return
+	}
 	var sites []*site
 	for size := range strings.SplitSeq(*sizes, ",") {
 		sites = append(sites, newSite(scratch, must(strconv.Atoi(size)), *seed))

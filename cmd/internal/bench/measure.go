@@ -46,7 +46,7 @@ type result struct {
 
 const (
 	mostRounds  = 41
-	leastRounds = 3
+	leastRounds = 2
 	// budget is for each size of a scenario that has a target; the others get less.
 	budget = 2 * time.Second
 )
@@ -61,22 +61,12 @@ func measure(sc scenario, sites []*site) []result {
 		allowed /= 5
 	}
 	var began time.Time
-	for round := 0; round <= leastRounds || round <= mostRounds && time.Since(began) < allowed; round++ {
-		if round == leastRounds {
+	for round := 0; round <= leastRounds+1 || round <= mostRounds && time.Since(began) < allowed; round++ {
+		if round == leastRounds+1 {
 			began = time.Now()
 		}
 		for i, s := range sites {
-			times := []time.Duration{net(s, oneGitCall, nil), net(s, sc.run, sc.less)}
-			for _, t := range sc.targets {
-				var took time.Duration
-				// A peer that takes a second needs fewer turns.
-				if t.run == nil {
-					took = times[0]
-				} else if (t.only == 0 || t.only == s.size) && (t.limit > 0.1 || round <= leastRounds) {
-					took = net(s, t.run, t.less)
-				}
-				times = append(times, took)
-			}
+			times := sc.turn(s, round)
 			if round == 0 { // it warms the caches
 				samples[i] = make([][]time.Duration, len(times))
 				continue
@@ -100,6 +90,22 @@ func measure(sc scenario, sites []*site) []result {
 		}
 	}
 	return results
+}
+
+// turn times G, the scenario and each of its targets once.
+func (sc scenario) turn(s *site, round int) []time.Duration {
+	times := []time.Duration{net(s, oneGitCall, nil), net(s, sc.run, sc.less)}
+	for _, t := range sc.targets {
+		var took time.Duration
+		// A peer that takes a second needs fewer turns.
+		if t.run == nil {
+			took = times[0]
+		} else if (t.only == 0 || t.only == s.size) && (t.limit > 0.1 || round <= leastRounds) {
+			took = net(s, t.run, t.less)
+		}
+		times = append(times, took)
+	}
+	return times
 }
 
 func net(s *site, run, less step) time.Duration {
