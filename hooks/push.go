@@ -54,7 +54,8 @@ func prePush(ctx context.Context, flow *gitflow.Flow, call Call) error {
 }
 
 func carry(ctx context.Context, flow *gitflow.Flow) error {
-	if governed, err := flow.Governed(ctx); !governed || pushIsDryRun(ctx) {
+	dry, known := pushIsDryRun(ctx)
+	if governed, err := flow.Governed(ctx); !governed || dry {
 		return err
 	}
 	if err := flow.Pair(ctx, nil); err != nil {
@@ -63,6 +64,10 @@ func carry(ctx context.Context, flow *gitflow.Flow) error {
 	remote, err := flow.Store.Remote(ctx)
 	if err != nil || !remote.Pending {
 		return err
+	}
+	if !known {
+		flow.Warn("tickets wait, since this system does not show whether the push is a dry run; to send them: git flowt sync")
+		return nil
 	}
 	fmt.Fprintf(flow.Output, "flowt: sending tickets to %s\n", remote.Name)
 	ctx, cancel := context.WithTimeoutCause(ctx, carryDeadline, errors.New("no answer within "+carryDeadline.String()))
@@ -75,16 +80,17 @@ func carry(ctx context.Context, flow *gitflow.Flow) error {
 
 // pushIsDryRun looks for the `git push` that runs this hook. Git gives a hook
 // no other sign of a dry run.
-func pushIsDryRun(ctx context.Context) bool {
+func pushIsDryRun(ctx context.Context) (dry, known bool) {
 	for pid := os.Getppid(); pid > 1; {
 		var args []string
 		pid, args = describeProcess(ctx, pid)
+		known = known || pid != 0
 		at := slices.Index(args, "push")
 		if at > 0 && strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "git" {
-			return hasDryRunFlag(args[at+1:])
+			return hasDryRunFlag(args[at+1:]), true
 		}
 	}
-	return false
+	return false, known
 }
 
 func hasDryRunFlag(args []string) (dry bool) {

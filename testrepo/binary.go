@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -24,9 +26,14 @@ func Main(m *testing.M) int {
 }
 
 func build(dir string) error {
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w",
+	// Under `go test -race` the binary gets the race detector too.
+	race, cgo := "-race=false", "CGO_ENABLED=0"
+	if test, ok := debug.ReadBuildInfo(); ok && slices.Contains(test.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		race, cgo = "-race", "CGO_ENABLED=1"
+	}
+	cmd := exec.CommandContext(context.Background(), "go", "build", race, "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w",
 		"-o", dir, "github.com/git-flowt/git-flowt/cmd/git-flowt")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), cgo), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return err
 	}

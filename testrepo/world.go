@@ -33,7 +33,7 @@ func Environment(dir string) ([]string, error) {
 	}
 	return []string{
 		"HOME=" + home, "XDG_CONFIG_HOME=" + filepath.Join(home, ".config"), "TMPDIR=" + temp,
-		"PATH=" + os.Getenv("PATH"), "TZ=UTC", "LANG=C.UTF-8",
+		"PATH=" + os.Getenv("PATH"), "TZ=UTC", "LANG=C.UTF-8", "GORACE=halt_on_error=1 atexit_sleep_ms=0",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir),
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644)
 }

@@ -204,7 +204,10 @@ func teamWork() []scenario {
 			done; } >../large/bundles/large.toml
 			git flowt module add ../large && git flowt bundle apply feature-delivery --code shown`
 		fifty = `head -100 ../tickets.jsonl >../few.jsonl
-			for i in $(seq 50); do git init -q ../many/r$i && git flowt -C ../many/r$i import --from beads ../../few.jsonl; done
+			for i in $(seq 50); do
+				git init -q ../many/r$i && git -C ../many/r$i commit -q --allow-empty -m Begin
+				git flowt -C ../many/r$i import --from beads ../../few.jsonl
+			done
 			git flowt workspace scan ../many --apply`
 	)
 	all := []scenario{
