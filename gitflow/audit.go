@@ -68,7 +68,7 @@ func (f *Flow) Audit(ctx context.Context, r AuditRequest) (Audit, error) {
 	for batch := range slices.Chunk(a.Commits, batchSize) {
 		done += len(batch)
 		f.Progress("Auditing commits", done, len(commits))
-		if err := a.readAhead(batch); err != nil {
+		if err := cmp.Or(a.policies.readAhead(batch), a.readAhead(batch)); err != nil {
 			return Audit{}, err
 		}
 		for i := range batch {

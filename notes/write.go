@@ -38,7 +38,8 @@ func (s *Store) Write(ctx context.Context, decide func() (gitflow.Batch, error))
 // settle merges the tips into the local refs.
 func (s *Store) settle(ctx context.Context) error {
 	s.moved = true
-	if now, err := s.readTips(); err != nil || now == (tips{}) {
+	now, err := s.readTips()
+	if err != nil || now == (tips{}) || s.fresh && s.state.Merged && s.state.Tips == now {
 		return err
 	}
 	return s.update(ctx, func() (gitflow.Batch, error) { return gitflow.Batch{}, nil }, true)
@@ -92,7 +93,7 @@ func retry(ctx context.Context, attempt func() error) error {
 func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]byte, error) {
 	publisher := s.repo.NewPublisher(ctx)
 	defer publisher.Close()
-	if len(batch.Created)+len(batch.Added) > 0 {
+	if len(batch.Created)+len(batch.Added) > 0 || !s.state.Merged && len(distinct(s.state.Tips[:])) > 1 {
 		publisher.Warm()
 	}
 	d, err := s.merge(ctx)

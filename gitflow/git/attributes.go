@@ -22,7 +22,7 @@ const (
 // Attribute returns, for each of the paths that sets it, whether a boolean
 // attribute is on. The attribute files are read from source.
 func (r *Repo) Attribute(ctx context.Context, name, source string, paths []string) (map[string]bool, error) {
-	files := attributeFilesAbove(paths)
+	files := FilesAbove(paths, AttributesFile)
 	contents, err := r.readFrom(source, files)
 	private, _ := os.ReadFile(filepath.Join(r.CommonDir, "info", "attributes"))
 	// Most repositories never mention it, and are spared the call.
@@ -61,13 +61,14 @@ func (r *Repo) Attribute(ctx context.Context, name, source string, paths []strin
 	return values, nil
 }
 
-func attributeFilesAbove(paths []string) []string {
+// FilesAbove returns where a file of the given name would lie in each folder that leads to one of the paths.
+func FilesAbove(paths []string, name string) []string {
 	var files []string
 	seen := map[string]bool{}
 	for _, dir := range paths {
 		for dir = path.Dir(dir); !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
-			files = append(files, path.Join(dir, AttributesFile))
+			files = append(files, path.Join(dir, name))
 		}
 	}
 	return files

@@ -5,6 +5,9 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/gitflow"
@@ -32,14 +35,17 @@ var orders = map[gitflow.Order]string{
 // Find returns the tickets that a query picks, with Short and Ready filled in.
 func (db *DB) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, error) {
 	from, args := selection(q)
-	return db.tickets(ctx, from, q.Detail, args...)
+	return db.tickets(ctx, from, q, args...)
 }
 
 // selection is what follows FROM in a query for tickets.
 func selection(q gitflow.Query) (from string, args []any) {
 	where, args := conditions(q)
-	return "ticket t " + indexFor(q) + " WHERE " + where + " ORDER BY " + orders[q.Order] + " LIMIT ?", append(args, cmp.Or(q.Limit, -1))
+	return "ticket t " + indexFor(q) + " WHERE " + where + " ORDER BY " + orders[q.Order] + limit(q.Limit), args
 }
+
+// limit is spelt out, since SQLite prepares a statement anew for a bound one.
+func limit(n int) string { return " LIMIT " + strconv.Itoa(cmp.Or(n, -1)) }
 
 // indexFor names the index that narrows a query most. Left to choose, SQLite
 // would often read the whole queue for the sake of its order.
@@ -74,12 +80,22 @@ func (db *DB) Count(ctx context.Context, q gitflow.Query) (int, error) {
 }
 
 // tickets reads the rows of a FROM clause, which calls the ticket table t.
-func (db *DB) tickets(ctx context.Context, from string, detail bool, args ...any) (tickets []*ticket.Ticket, err error) {
+func (db *DB) tickets(ctx context.Context, from string, q gitflow.Query, args ...any) (tickets []*ticket.Ticket, err error) {
+	// Preparing a statement costs more than running it, so what the query settles is left out.
+	isReady, detail := ready, "iif(t.holder IS NOT NULL, t.detail, NULL)"
+	if q.Ready {
+		isReady = "true"
+	} else if q.Held || q.HeldBy != nil || q.Branch != "" || q.Finished {
+		isReady = "false"
+	}
+	if q.Detail {
+		detail = "t.detail"
+	}
 	err = db.each(ctx, func(rows *sql.Rows) error {
 		t, err := scanTicket(rows)
 		tickets = append(tickets, t)
 		return err
-	}, "SELECT t.summary, iif(? OR t.holder IS NOT NULL, t.detail, NULL), "+ready+", "+lookalikes+" FROM "+from, append([]any{detail}, args...)...)
+	}, "SELECT t.summary, "+detail+", "+isReady+", "+lookalikes+" FROM "+from, args...)
 	return tickets, err
 }
 
@@ -113,14 +129,21 @@ func conditions(q gitflow.Query) (where string, args []any) {
 			clauses, args = append(clauses, clause), append(args, values...)
 		}
 	}
+	among := func(layout string, values []string) {
+		if values = slices.Compact(slices.Clone(values)); len(values) == 1 {
+			add(true, fmt.Sprintf(layout, "= ?"), strings.ToLower(values[0]))
+		} else {
+			add(values != nil, fmt.Sprintf(layout, "IN (SELECT value FROM json_each(?))"), strings.ToLower(list(values)))
+		}
+	}
 	tagged := func(kind string, values ...string) {
-		add(true, "t.n IN (SELECT n FROM tag WHERE kind = ? AND value IN (SELECT value FROM json_each(?)))", kind, list(values))
+		among("t.n IN (SELECT n FROM tag WHERE kind = '"+kind+"' AND value %s)", values)
 	}
 
 	add(q.IDs != nil, `t.n IN (SELECT p.n FROM json_each(?) j CROSS JOIN ticket p
 		WHERE p.id >= substr(j.value, 1, 12) AND p.id < substr(j.value, 1, 12) || 'g' AND p.note >= j.value AND p.note < j.value || 'g')`,
 		strings.ToLower(list(q.IDs)))
-	add(q.Keys != nil, "t.key IN (SELECT value FROM json_each(?))", strings.ToLower(list(q.Keys)))
+	among("t.key %s", q.Keys)
 	add(q.Unfinished || q.Ready, "t.closed = 0")
 	add(q.Finished, "t.closed > 0")
 	add(q.Held, "t.holder >= ''")
@@ -130,7 +153,7 @@ func conditions(q gitflow.Query) (where string, args []any) {
 	add(q.Role != "", "t.role = ?", strings.ToLower(q.Role))
 	add(q.Project != nil, "t.project = ?", q.Project)
 	add(q.Parent != "", "t.parent = ?", q.Parent)
-	add(q.HeldBy != nil, "t.holder IN (SELECT value FROM json_each(?))", strings.ToLower(list(q.HeldBy)))
+	among("t.holder %s", q.HeldBy)
 	add(q.Branch != "", "t.branch = ?", q.Branch)
 	add(!q.Before.IsZero(), "t.updated < ?", q.Before.UnixMicro())
 	for _, label := range q.Labels {

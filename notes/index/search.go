@@ -112,7 +112,7 @@ func (db *DB) Search(ctx context.Context, text string, q gitflow.Query) ([]*tick
 
 // at returns the tickets at some places, in that order.
 func (db *DB) at(ctx context.Context, places []int64, detail bool) ([]*ticket.Ticket, error) {
-	return db.tickets(ctx, "json_each(?) j CROSS JOIN ticket t ON t.n = j.value"+numberIn, detail, list(places))
+	return db.tickets(ctx, "json_each(?) j CROSS JOIN ticket t ON t.n = j.value"+numberIn, gitflow.Query{Detail: detail}, list(places))
 }
 
 func (db *DB) ranked(ctx context.Context, match string, q gitflow.Query) ([]int64, error) {
@@ -122,7 +122,7 @@ func (db *DB) ranked(ctx context.Context, match string, q gitflow.Query) ([]int6
 	}
 	query, args := "SELECT rowid FROM search WHERE search MATCH ? AND "+where, append([]any{match}, args...)
 	if q.Limit > 0 {
-		recent, err := db.numbers(ctx, query+" ORDER BY rowid DESC LIMIT ?", append(args, max(q.Limit, crowd))...)
+		recent, err := db.numbers(ctx, query+" ORDER BY rowid DESC"+limit(max(q.Limit, crowd)), args...)
 		if err != nil || len(recent) <= 1 || len(recent) >= max(q.Limit, crowd) {
 			return recent, err
 		}
