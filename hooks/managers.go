@@ -150,9 +150,9 @@ func (p *Plan) joinPreCommit() error {
 		var entry strings.Builder
 		entry.WriteString("- repo: local\n  hooks:\n")
 		for _, name := range preCommitStages {
-			entry.WriteString(fmt.Sprintf("    - id: flowt-%s\n      name: git-flowt %[1]s\n      entry: sh -c '%s' --\n      language: system\n"+
+			fmt.Fprintf(&entry, "    - id: flowt-%s\n      name: git-flowt %[1]s\n      entry: sh -c '%s' --\n      language: system\n"+
 				"      always_run: true\n      pass_filenames: %t\n      stages: [%s]\n",
-				name, ifInstalled(name, `"$@"`), name == CommitMsg, strings.Replace(name, PreCommit, commitStage, 1)))
+				name, ifInstalled(name, `"$@"`), name == CommitMsg, strings.Replace(name, PreCommit, commitStage, 1))
 		}
 		joined, ok, err := addToList(old, "repos", entry.String())
 		if ok {

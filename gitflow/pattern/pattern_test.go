@@ -25,7 +25,7 @@ func TestPlainPathsAndExclusions(t *testing.T) {
 		{"*.{js,ts}", "a.{js,ts}", "a.js"},
 	} {
 		set := pattern.Set(strings.Fields(c.set))
-		for _, name := range strings.Fields(c.in + " " + c.out) {
+		for name := range strings.FieldsSeq(c.in + " " + c.out) {
 			if want := slices.Contains(strings.Fields(c.in), name); set.Match(name) != want {
 				t.Errorf("%s on %s: want %t", c.set, name, want)
 			}

@@ -37,7 +37,7 @@ func TestLintTellsIntentFromRecord(t *testing.T) {
 		"Exit code 2 means bad usage":      "",
 	} {
 		err := (&Fields{Plan: new("First line\n" + line)}).Lint()
-		if (err == nil) != (finds == "") || err != nil && !(strings.Contains(err.Error(), finds) && strings.Contains(err.Error(), "line 2")) {
+		if (err == nil) != (finds == "") || err != nil && (!strings.Contains(err.Error(), finds) || !strings.Contains(err.Error(), "line 2")) {
 			t.Errorf("%q: got %v, want %q", line, err, finds)
 		}
 	}
