@@ -93,7 +93,9 @@ func retry(ctx context.Context, attempt func() error) error {
 func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]byte, error) {
 	publisher := s.repo.NewPublisher(ctx)
 	defer publisher.Close()
-	if len(batch.Created)+len(batch.Added) > 0 || !s.state.Merged && len(distinct(s.state.Tips[:])) > 1 {
+	const few = 20 // notes, whose objects git will store loose
+	size, merges := len(batch.Created)+len(batch.Added), !s.state.Merged && len(distinct(s.state.Tips[:])) > 1
+	if size <= few && (size > 0 || merges) {
 		publisher.Warm()
 	}
 	d, err := s.merge(ctx)
