@@ -94,6 +94,7 @@ func (g *GitHub) Requests() []string {
 }
 
 func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
+	turns.Add(1)
 	var request struct {
 		Query     string
 		Variables map[string]any
@@ -110,7 +111,9 @@ func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
 	g.requests = append(g.requests, operation.Name)
 	g.lock.Unlock()
 	w.Header().Set("Content-Type", "application/json")
-	if g.Intercept != nil && g.Intercept(w, r, operation.Name) {
+	intercept := g.Intercept
+	turns.Add(1) // it may hang until after the program has given up
+	if intercept != nil && intercept(w, r, operation.Name) {
 		return
 	}
 	token := strings.TrimPrefix(r.Header.Get("Authorization"), "token ")
@@ -128,5 +131,7 @@ func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
 		root = g.mutations(token == GitHubToken)
 	}
 	data := run.selected(root, operation.SelectionSet, nil)
-	_ = json.NewEncoder(w).Encode(object{"data": data, "errors": run.errors})
+	answer, _ := json.Marshal(object{"data": data, "errors": run.errors})
+	turns.Add(1)
+	_, _ = w.Write(answer)
 }

@@ -8,12 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
 
 // deadline turns a hang into a failure that names the command.
 const deadline = 3 * time.Minute
+
+// turns orders what a test does before and after a program with what the
+// stand-in does for that program. The race detector cannot see through processes.
+var turns atomic.Int64
 
 // Repo is a folder in which a test runs programs.
 type Repo struct {
@@ -48,6 +53,7 @@ func (r *Repo) Feed(stdin string) *Repo {
 
 // Command prepares a program to run here.
 func (r *Repo) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	turns.Add(1)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, r.Env, time.Second
 	if r.stdin != "" {
@@ -60,6 +66,7 @@ func (r *Repo) Command(ctx context.Context, name string, args ...string) *exec.C
 func (r *Repo) Try(name string, args ...string) Result {
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
+	defer turns.Add(1)
 	var stdout, stderr strings.Builder
 	cmd := r.Command(ctx, name, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
