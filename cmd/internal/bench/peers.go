@@ -5,6 +5,8 @@ package main
 import (
 	"fmt"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +46,11 @@ var lefthook = target{name: "lefthook", limit: 0.5, only: usualSize, less: commi
 		return nil
 	}
 	s.once("lefthook", func() {
+		// npm puts a Node script on the PATH, but a project's hooks call the program behind it.
+		script := must(filepath.EvalSymlinks(must(exec.LookPath("lefthook"))))
+		if native, _ := filepath.Glob(filepath.Join(script, "../../../lefthook-*/bin/lefthook")); len(native) > 0 {
+			s.env = append(slices.Clip(s.env), "LEFTHOOK_BIN="+native[0])
+		}
 		const job = ":\n  commands:\n    nothing:\n      run: 'true'\n"
 		s.write("lefthook.yml", "no_auto_install: true\npre-commit"+job+"commit-msg"+job+"post-commit"+job)
 		s.shell(`echo lefthook.yml >>.git/info/exclude
