@@ -210,15 +210,7 @@ func approvalOf(t, own *ticket.Ticket) (approval digest.Approval, by string) {
 func signOffsOf(t *ticket.Ticket, roles []policy.Role, files touched) []digest.SignOff {
 	var signOffs []digest.SignOff
 	for _, review := range t.Reviews {
-		content := t.ContractDigest()
-		if review.Of == ticket.OfWork {
-			var role policy.Role
-			if i := slices.IndexFunc(roles, func(r policy.Role) bool { return r.Name == review.Role }); i >= 0 {
-				role = roles[i]
-			}
-			content = workDigest(role, files)
-		}
-		signOffs = append(signOffs, digest.SignOff{Review: review, Current: review.Digest == content})
+		signOffs = append(signOffs, digest.SignOff{Review: review, Current: stands(review, t, roles, files)})
 	}
 	return signOffs
 }

@@ -115,7 +115,7 @@ func (f *Flow) promiseGates(ctx context.Context, t *ticket.Ticket) (Gates, error
 // changeGates are those that depend on which files the ticket changed. At a
 // glance, those are looked up only if the ticket's own project has such rules.
 func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work) (Gates, error) {
-	reviewed := slices.ContainsFunc(t.Reviews, func(r ticket.Review) bool { return r.Of == ticket.OfWork })
+	reviewed := len(workReviews(t)) > 0
 	roles, err := f.Roles(project)
 	signsOff := slices.ContainsFunc(roles, func(r policy.Role) bool { return len(r.Reviews) > 0 })
 	if err != nil || w.glance && len(project.Together) == 0 && !signsOff && !reviewed {
@@ -136,49 +136,6 @@ func (f *Flow) changeGates(project *policy.Policy, t *ticket.Ticket, w *work) (G
 		}
 	}
 	return append(gates, signOffGates(roles, t, files)...), nil
-}
-
-// signOffGates lists the reviews of the work that are owed, in the policy's
-// order, and those that sent it back.
-func signOffGates(roles []policy.Role, t *ticket.Ticket, files touched) Gates {
-	roles = slices.Clone(roles)
-	for _, review := range t.Reviews {
-		if !slices.ContainsFunc(roles, func(r policy.Role) bool { return r.Name == review.Role }) {
-			roles = append(roles, policy.Role{Name: review.Role})
-		}
-	}
-	var gates Gates
-	for _, role := range roles {
-		review := t.ReviewBy(role.Name, ticket.OfWork)
-		current := review != nil && review.Digest == workDigest(role, files)
-		var why string
-		hint := fmt.Sprintf("git flowt review %s --role %s --verdict pass", t.Short, usertext.Quote(role.Name))
-		switch {
-		case current && review.Verdict == ticket.Revise:
-			why, hint = policy.SentBack(*review), "change what it asks for, then: "+hint
-		case current || !role.Reviews.MatchAny(files.paths()):
-			continue
-		case review != nil:
-			why = fmt.Sprintf("%s must sign off again: what it reviewed has changed", role.Name)
-		default:
-			why = role.Name + " has not signed off"
-		}
-		gates.add(fault.Refuse("review", "%s", why).Try("%s", hint))
-	}
-	return gates
-}
-
-// workDigest stands for what a role reviews: the changed files that the policy
-// gives it or, if there are none, the whole change.
-func workDigest(role policy.Role, files touched) string {
-	paths := files.paths()
-	if role.Reviews.MatchAny(paths) {
-		paths = slices.DeleteFunc(paths, func(path string) bool { return !role.Reviews.Match(path) })
-	}
-	for i, path := range paths {
-		paths[i] = files.blobs[path] + " " + path
-	}
-	return ticket.Digest(paths...)
 }
 
 // evidenceGate names the checks that have still to pass on the working tree.

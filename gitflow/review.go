@@ -3,7 +3,6 @@ package gitflow
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/policy"
@@ -68,9 +67,5 @@ func (f *Flow) underReview(ctx context.Context, project *policy.Policy, t *ticke
 		return ticket.OfPlan, t.ContractDigest(), nil
 	}
 	roles, err := f.Roles(project)
-	var role policy.Role
-	if i := slices.IndexFunc(roles, func(r policy.Role) bool { return r.Name == name }); i >= 0 {
-		role = roles[i]
-	}
-	return ticket.OfWork, workDigest(role, files), err
+	return ticket.OfWork, workDigest(roles, name, files), err
 }

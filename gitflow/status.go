@@ -15,6 +15,8 @@ type Status struct {
 	Ticket *ticket.Ticket // the active one, or nil
 	// Gates stand between the ticket and its next phase, or closing.
 	Gates Gates
+	// Stale lists the reviews of work that has changed since.
+	Stale []ticket.Review
 	// Next is the command to run next.
 	Next string
 	// Held lists the caller's other tickets.
@@ -46,7 +48,11 @@ func (f *Flow) Status(ctx context.Context) (Status, error) {
 	if err := f.Describe(ctx, append(s.Held, s.Ticket)...); err != nil {
 		return s, err
 	}
-	s.Gates, s.Next, err = f.Outlook(ctx, s.Ticket)
+	w := f.workOn(ctx, s.Ticket)
+	if s.Stale, err = f.staleSignOffs(s.Ticket, w); err != nil {
+		return s, err
+	}
+	s.Gates, s.Next, err = f.outlook(ctx, s.Ticket, w)
 	return s, err
 }
 
@@ -68,6 +74,10 @@ func (f *Flow) nextWhenIdle(ctx context.Context, remote RemoteState) (string, er
 
 // Outlook returns what stands in a described ticket's way, and the command to run next.
 func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next string, err error) {
+	return f.outlook(ctx, t, f.workOn(ctx, t))
+}
+
+func (f *Flow) outlook(ctx context.Context, t *ticket.Ticket, w *work) (gates Gates, next string, err error) {
 	project, err := f.PolicyOf(t)
 	switch {
 	case err != nil || t.Finished():
@@ -85,7 +95,6 @@ func (f *Flow) Outlook(ctx context.Context, t *ticket.Ticket) (gates Gates, next
 		return gates, next, err
 	}
 
-	w := f.workOn(ctx, t)
 	// Looking over the working tree is slow, and needed only to compare it with something.
 	w.glance = len(t.Evidence)+len(t.Reviews) == 0
 	if t.Phase == ticket.Verify && f.here(t) {
