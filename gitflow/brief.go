@@ -3,7 +3,6 @@ package gitflow
 import (
 	"cmp"
 	"context"
-	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
@@ -80,9 +79,5 @@ func (f *Flow) countUnpushed(ctx context.Context, trunk git.Trunk) (int, error) 
 	if f.Repo.Head == "" || f.Repo.Head == trunk.Tip || len(f.Repo.Config.Remotes()) == 0 {
 		return 0, nil
 	}
-	count, err := f.Repo.Run(ctx, "rev-list", "--count", f.Repo.Head, "--not", "--remotes")
-	if err != nil {
-		return 0, err
-	}
-	return strconv.Atoi(count)
+	return f.Repo.Unpushed(ctx)
 }

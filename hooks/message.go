@@ -30,8 +30,7 @@ func readMessage(ctx context.Context, repo *git.Repo, file string) (message, err
 	}
 	m := message{raw: string(raw), comment: commentMark(repo.Config, string(raw))}
 	m.text = m.strip(m.raw)
-	if repo.Config.Get("commit.template") != "" {
-		template, _ := repo.Run(ctx, "config", "--type=path", "commit.template")
+	if template, _ := repo.PathSetting(ctx, "commit.template"); template != "" {
 		if unedited, _ := os.ReadFile(template); m.text == m.strip(string(unedited)) {
 			m.text = ""
 		}

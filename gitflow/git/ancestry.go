@@ -10,8 +10,17 @@ import (
 // Count returns how many commits of tip's history are in none of the others'.
 // Others that this clone lacks are passed over.
 func (r *Repo) Count(ctx context.Context, tip string, others ...string) (int, error) {
-	count, err := r.Command("rev-list", "--count", "--missing=allow-any", "--ignore-missing", "--stdin").
-		Feed(append(Not(others...), tip), "\n").Output(ctx)
+	return r.count(ctx, append(Not(others...), tip))
+}
+
+// Unpushed returns how many commits of HEAD's history no remote has.
+func (r *Repo) Unpushed(ctx context.Context) (int, error) {
+	return r.count(ctx, []string{r.Head}, "--not", "--remotes")
+}
+
+func (r *Repo) count(ctx context.Context, revisions []string, options ...string) (int, error) {
+	args := append([]string{"rev-list", "--count", "--missing=allow-any", "--ignore-missing", "--stdin"}, options...)
+	count, err := r.Command(args...).Feed(revisions, "\n").Output(ctx)
 	if err != nil {
 		return 0, err
 	}

@@ -36,6 +36,14 @@ func (c Config) Get(key string) string {
 	return ""
 }
 
+// PathSetting returns a setting that names a file, with ~ expanded, or "".
+func (r *Repo) PathSetting(ctx context.Context, key string) (string, error) {
+	if r.Config.Get(key) == "" {
+		return "", nil
+	}
+	return r.Run(ctx, "config", "--type=path", key)
+}
+
 // Remotes lists the configured remotes by name.
 func (c Config) Remotes() []string {
 	var names []string

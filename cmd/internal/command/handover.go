@@ -20,7 +20,7 @@ func (s *session) handOver(repo *git.Repo) error {
 	if os.Getenv(handedOver) != "" {
 		return os.Unsetenv(handedOver) // hooks that run under this build hand over too
 	}
-	binary, err := repo.Run(s.ctx, "config", "--type=path", "flowt.binary")
+	binary, err := repo.PathSetting(s.ctx, "flowt.binary")
 	if err != nil {
 		return err
 	}
