@@ -1,6 +1,7 @@
 package testrepo
 
 import (
+	"context"
 	"encoding/json"
 	"net"
 	"net/http"
@@ -10,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -24,6 +24,15 @@ const (
 	ReadOnlyToken = "stand-in-token-read-only"
 )
 
+// Owner is what the stand-in needs of the test or the benchmark that starts it.
+type Owner interface {
+	Helper()
+	Context() context.Context
+	Cleanup(func())
+	Fatal(args ...any)
+	Errorf(format string, args ...any)
+}
+
 // GitHub stands in for GitHub's GraphQL API on a Unix socket. It runs queries
 // against plain structs, which a test may change between commands.
 type GitHub struct {
@@ -36,16 +45,16 @@ type GitHub struct {
 	// Withheld names the fields that the token may not read.
 	Withheld []string
 
-	t        testing.TB
+	t        Owner
 	lock     sync.Mutex
 	hosted   []*Hosted
 	requests []string
 }
 
-// NewGitHub starts a stand-in, which ends with the test.
-func NewGitHub(t testing.TB) *GitHub {
+// NewGitHub starts a stand-in, which ends with its owner.
+func NewGitHub(t Owner) *GitHub {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "gh") //nolint:usetesting // A socket's path must be short.
+	dir, err := os.MkdirTemp("", "gh") // A socket's path must be short.
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +82,7 @@ func NewGitHub(t testing.TB) *GitHub {
 func (g *GitHub) AsProxy() []string {
 	server := httptest.NewServer(http.HandlerFunc(g.serve))
 	g.t.Cleanup(server.Close)
-	return []string{"GH_CONFIG_DIR=" + g.t.TempDir(), "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL, "NO_PROXY=", "no_proxy="}
+	return []string{"GH_CONFIG_DIR=" + filepath.Join(g.Dir, "no-settings"), "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL, "NO_PROXY=", "no_proxy="}
 }
 
 // Host adds a repository, named OWNER/NAME, to the API.

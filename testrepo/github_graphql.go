@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"testing"
 
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -30,7 +29,7 @@ func connect[T any](items []T, node func(int, T) object) connection {
 
 // execution is one run of one operation.
 type execution struct {
-	t         testing.TB
+	t         Owner
 	fragments ast.FragmentDefinitionList
 	variables map[string]any
 	withheld  []string

@@ -48,7 +48,9 @@ func main() {
 	}
 	var sites []*site
 	for size := range strings.SplitSeq(*sizes, ",") {
-		sites = append(sites, newSite(scratch, must(strconv.Atoi(size)), *seed))
+		s := newSite(scratch, must(strconv.Atoi(size)), *seed)
+		defer s.owner.end()
+		sites = append(sites, s)
 	}
 	wanted := regexp.MustCompile(*only)
 	fmt.Printf("%s, seed %d\n", scratch.shell("git version"), *seed)

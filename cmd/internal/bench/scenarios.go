@@ -16,7 +16,7 @@ const (
 
 // scenarios come in an order in which none spoils a later one's repository.
 func scenarios() []scenario {
-	return slices.Concat(reads(), agentHooks(), writes(), gitHooks(), finishing(), mcpTools(), conditions(), bulkWork(), teamWork(), setUp())
+	return slices.Concat(reads(), gitHub(), agentHooks(), writes(), gitHooks(), finishing(), mcpTools(), conditions(), bulkWork(), teamWork(), setUp())
 }
 
 func read(name string, run step, peers ...target) scenario {
@@ -117,12 +117,17 @@ func gitHooks() []scenario {
 }
 
 func finishing() []scenario {
+	// The rule goes in a clone, where it slows no other scenario.
+	const generator = `git clone -q . ../generated && cd ../generated && cp work.txt work.out
+		printf '[[generated]]\npaths = ["work.out"]\nsources = ["work.txt"]\nrun = "cp work.txt work.out"\n' >>.flowt.toml
+		git add -A && git commit -qm Generate`
 	gitsShare := program("git status --porcelain")
 	return []scenario{
 		{name: "verify", run: given(fresh, flowt("verify spare"))},
 		{name: "status with evidence, less git status", run: given(fresh+"; git flowt verify", flowt("status")), less: gitsShare},
 		{name: "review", run: flowt("review spare --role backend --verdict pass --note WORD")},
 		{name: "regen", run: flowt("regen -- true")},
+		{name: "regen --check", run: given(generator, flowt("-C ../generated regen --check")), only: usualSize},
 		{name: "close", run: after(fresh, flowt("close"))},
 	}
 }

@@ -20,6 +20,8 @@ type site struct {
 	random *rand.Rand
 	made   map[string]bool
 	mcp    *server
+	owner  owner
+	forge  []string // the variables that lead to the stand-in GitHub
 }
 
 const policy = `[[check]]
