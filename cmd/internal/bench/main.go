@@ -48,9 +48,10 @@ func main() {
 	}
 	var sites []*site
 	for size := range strings.SplitSeq(*sizes, ",") {
-		s := newSite(scratch, must(strconv.Atoi(size)), *seed)
+		sites = append(sites, newSite(scratch, must(strconv.Atoi(size)), *seed))
+	}
+	for _, s := range sites {
 		defer s.owner.end()
-		sites = append(sites, s)
 	}
 	wanted := regexp.MustCompile(*only)
 	fmt.Printf("%s, seed %d\n", scratch.shell("git version"), *seed)

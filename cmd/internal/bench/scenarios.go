@@ -65,7 +65,7 @@ func agentHooks() []scenario {
 		read("agent hook: pre-tool, an edit", tool("Write", `{"file_path":"HERE/FILE"}`), node),
 		read("agent hook: pre-tool, a build", tool("Bash", `{"command":"cd src && go test ./... | tail"}`), node),
 		read("agent hook: pre-tool, a shell write", tool("Bash", `{"command":"sed -i s/a/b/ FILE"}`), node),
-		{name: "agent hook: pre-tool, denied", run: tool("Write", `{"file_path":"HERE/.flowt.toml"}`)},
+		{name: "agent hook: pre-tool, denied", run: tool("Write", `{"file_path":"HERE/.flowt.toml"}`), targets: []target{timesG(6), node}},
 		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
 		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
 		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
