@@ -3,6 +3,7 @@ module github.com/git-flowt/git-flowt
 go 1.26.8
 
 require (
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/cli/go-gh/v2 v2.17.0
 	github.com/creack/pty v1.1.24

@@ -22,7 +22,7 @@ func (f *Flow) Board(ctx context.Context, filter Filter) ([]Column, error) {
 
 // WholeBoard is Board with all of each ticket. It never writes to the notes.
 func (f *Flow) WholeBoard(ctx context.Context, filter Filter) ([]Column, error) {
-	f.warnIfNeverFetched(ctx)
+	f.warnIfNeverFetched()
 	return f.columns(ctx, filter, true)
 }
 

@@ -149,9 +149,8 @@ func (f *Flow) fetchTickets(ctx context.Context, d *digest.Digest) error {
 		return err
 	case d.Pull != nil, remote.Empty && !remote.Fetched:
 		return f.Store.Fetch(ctx)
-	case !remote.Fetched:
-		f.Warn("this clone has never fetched tickets; to get them: git flowt sync")
 	}
+	f.warnIfNeverFetched()
 	return nil
 }
 

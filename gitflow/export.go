@@ -13,7 +13,7 @@ import (
 
 // Export passes on every ticket with all its lines, readable or not, in the order of their ids.
 func (f *Flow) Export(ctx context.Context, visit func(importer.Exported) error) error {
-	f.warnIfNeverFetched(ctx)
+	f.warnIfNeverFetched()
 	return f.Store.EachNote(ctx, func(key string, note []byte) error {
 		lines := ticket.Lines(ticket.Union(nil, note))
 		if !importer.HoldsEvents(lines) {
@@ -27,9 +27,9 @@ func (f *Flow) Export(ctx context.Context, visit func(importer.Exported) error) 
 	})
 }
 
-func (f *Flow) warnIfNeverFetched(ctx context.Context) {
-	if remote, err := f.Store.Remote(ctx); err == nil && remote.Name != "" && !remote.Fetched {
-		f.Warn("this clone has never fetched tickets from " + remote.Name + "; to get them: git flowt sync")
+func (f *Flow) warnIfNeverFetched() {
+	if remote := f.Store.Unfetched(); remote != "" {
+		f.Warn("this clone has never fetched tickets from " + remote + "; to get them: git flowt sync")
 	}
 }
 

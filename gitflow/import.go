@@ -43,7 +43,7 @@ func (i *Imported) count(isNew, changed bool) {
 // and its lines merge with theirs as another clone's would.
 func (f *Flow) runImport(ctx context.Context, source string, options ImportOptions, gather func(*writer, *Imported) error) (Imported, error) {
 	result, gathered := Imported{Source: source, DryRun: options.DryRun}, f.newWriter()
-	f.warnIfNeverFetched(ctx)
+	f.warnIfNeverFetched()
 	if err := cmp.Or(gather(gathered, &result), gathered.err); err != nil || options.DryRun || result.Created+result.Updated == 0 {
 		return result, err
 	}

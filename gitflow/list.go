@@ -141,5 +141,5 @@ func (f *Flow) History(ctx context.Context, name string) (*ticket.Ticket, []tick
 // taken for the whole truth.
 func (f *Flow) prepareRead(ctx context.Context) {
 	f.noticeSquashes(ctx)
-	f.warnIfNeverFetched(ctx)
+	f.warnIfNeverFetched()
 }

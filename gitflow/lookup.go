@@ -39,7 +39,7 @@ func (f *Flow) Resolve(ctx context.Context, name string) (*ticket.Ticket, error)
 			Try("use one of those ids")
 	}
 	missing := fault.New(NotFound, "no ticket is named %.80q", name).Try("git flowt list --all")
-	if remote, err := f.Store.Remote(ctx); err == nil && remote.Name != "" && !remote.Fetched {
+	if f.Store.Unfetched() != "" {
 		missing.Message += ", and this clone has never fetched tickets"
 		missing.Hint = "git flowt sync"
 	}

@@ -35,6 +35,8 @@ type Store interface {
 
 	// Remote says where tickets sync and how this clone stands with it.
 	Remote(ctx context.Context) (RemoteState, error)
+	// Unfetched names the remote if this clone has never asked it for tickets. It is quicker than Remote.
+	Unfetched() string
 	// Fetch brings the remote's tickets and merges them.
 	Fetch(ctx context.Context) error
 	// Push publishes ours, merging first what the remote has gained.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/ticket"
+	"github.com/git-flowt/git-flowt/notes/index"
 )
 
 // batchSize bounds how many notes are in memory at once.
@@ -153,6 +154,7 @@ func (s *Store) catchUp(ctx context.Context) error {
 	}
 	if !ok {
 		clear(indexed)
+		index.RemoveOlder(s.IndexPath())
 		if err := s.db.Reset(ctx); err != nil {
 			return err
 		}

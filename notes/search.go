@@ -9,15 +9,16 @@ import (
 
 // Search implements gitflow.Store.
 func (s *Store) Search(ctx context.Context, text string, q gitflow.Query) (found []*ticket.Ticket, err error) {
-	search := func() error {
-		found, err = s.db.Search(ctx, text, q)
+	var behind bool
+	search := func() (err error) {
+		if behind, err = s.db.SearchIsBehind(ctx); err == nil && !behind {
+			found, err = s.db.Search(ctx, text, q)
+		}
 		return err
 	}
 	err = s.read(ctx, func() error {
-		if behind, err := s.db.SearchIsBehind(ctx); err != nil {
+		if err := s.db.Steady(ctx, search); err != nil || !behind {
 			return err
-		} else if !behind {
-			return search()
 		}
 		return s.underLock(ctx, func() error {
 			if err := s.db.UpdateSearch(ctx, func(done, total int) { s.report("Preparing search", done, total) }); err != nil {

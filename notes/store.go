@@ -61,7 +61,7 @@ func (s *Store) Close() {
 
 // IndexPath is where the index lies.
 func (s *Store) IndexPath() string {
-	return filepath.Join(s.repo.CommonDir, gitflow.StateDir, index.FileName)
+	return filepath.Join(s.repo.CommonDir, gitflow.StateDir, index.FileName())
 }
 
 // Find implements gitflow.Store.
@@ -118,6 +118,14 @@ var Refs = []string{keptRef, gitflow.NotesRef, "refs/remotes/origin/HEAD", track
 
 func (s *Store) readTips() (tips, error) { return s.tipsBy(s.repo.Resolve) }
 
+// tipsToRead makes do with the refs as the repository was opened, unless we may have moved them.
+func (s *Store) tipsToRead() (tips, error) {
+	if s.moved {
+		return s.readTips()
+	}
+	return s.tipsBy(s.repo.Tips)
+}
+
 func (s *Store) tipsBy(resolve func(refs ...string) ([]string, error)) (tips, error) {
 	refs := []string{gitflow.NotesRef, keptRef}
 	if remote := s.remoteName(); remote != "" {
@@ -137,12 +145,8 @@ func (s *Store) read(ctx context.Context, query func() error) error {
 	}
 	var now tips
 	if !s.fresh {
-		resolve := s.repo.Tips
-		if s.moved {
-			resolve = s.repo.Resolve
-		}
 		var err error
-		if now, err = s.tipsBy(resolve); err != nil || now == (tips{}) {
+		if now, err = s.tipsToRead(); err != nil || now == (tips{}) {
 			return err
 		}
 	}

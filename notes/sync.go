@@ -62,6 +62,18 @@ func (s *Store) Untrack(ctx context.Context) error {
 	return nil
 }
 
+// Unfetched implements gitflow.Store.
+func (s *Store) Unfetched() string {
+	// The refspec is only ever added after a fetch that worked.
+	if s.Tracks() {
+		return ""
+	}
+	if now, err := s.tipsToRead(); err != nil || now[tracking] != "" {
+		return ""
+	}
+	return s.remoteName()
+}
+
 // Remote implements gitflow.Store.
 func (s *Store) Remote(ctx context.Context) (gitflow.RemoteState, error) {
 	var now tips
@@ -73,8 +85,7 @@ func (s *Store) Remote(ctx context.Context) (gitflow.RemoteState, error) {
 	if err != nil || state.Name == "" {
 		return state, err
 	}
-	// The refspec is only ever added after a fetch that worked.
-	state.Fetched = now[tracking] != "" || s.Tracks()
+	state.Fetched = s.Unfetched() == ""
 	ours := slices.DeleteFunc(distinct(now[:tracking]), func(tip string) bool { return tip == now[tracking] })
 	if state.Pending = len(ours) > 0; state.Pending && now[tracking] != "" && !s.state.Merged {
 		unpublished, err := s.repo.Command("rev-list", "--max-count=1", "--stdin").Feed(append(ours, git.Not(now[tracking])...), "\n").Output(ctx)

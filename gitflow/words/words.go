@@ -22,6 +22,8 @@ func classOf(r rune) class {
 	switch {
 	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 		return letter
+	case isCommonSyllable(r):
+		return syllable
 	case r <= ' ', unicode.IsSpace(r), unicode.IsControl(r):
 		return gap
 	case !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
@@ -32,9 +34,12 @@ func classOf(r rune) class {
 	return letter
 }
 
+// isCommonSyllable spares most Korean and Chinese text Unicode's tables: these have one form, and no case.
+func isCommonSyllable(r rune) bool { return '가' <= r && r <= '힣' || '一' <= r && r <= '鿿' }
+
 // Fold makes equal the spellings that differ in case, width or the accents on Latin letters.
 func Fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && !isCommonSyllable(r) }) {
 		return strings.ToLower(text)
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
@@ -43,26 +48,6 @@ func Fold(text string) string {
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFKD.String(text)))
-}
-
-// Append adds the tokens of a text to a list, each after a space. The only
-// ASCII in a token is letters and digits, so none can be a query's syntax.
-func Append(list []byte, text string) []byte {
-	const fullWidth = '！' - '!'
-	previous := gap
-	for _, r := range Fold(text) {
-		class := classOf(r)
-		if class != gap && (class != letter || previous != letter) {
-			list = append(list, ' ')
-		}
-		if class == sign && r < utf8.RuneSelf {
-			r += fullWidth
-		}
-		if previous = class; class != gap {
-			list = utf8.AppendRune(list, r)
-		}
-	}
-	return list
 }
 
 // Unpunctuated returns a text with spaces for its punctuation and symbols.

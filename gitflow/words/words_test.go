@@ -10,20 +10,21 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/words"
 )
 
-func TestTokens(t *testing.T) {
+func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
-		"Retry  UPLOADS\n":     "retry uploads",
-		"C++ a_b":              "c ＋ ＋ a ＿ b",
-		"API를 호출":              "api 를 호 출",
-		norm.NFD.String("결제"):  "결 제",
-		"Café ＡＢＣ":             "cafe abc",
-		"soft\u00adhyphen":     "softhyphen",
-		"ΟΔΟΣ οδός":            "οδοσ οδοσ",
-		"データ":                  "デ ー タ",
-		"हिन्दी खोज":           "हिन्दी खोज",
-		"\x00\"quoted\"\u3000": "＂ quoted ＂",
+		"Retries  UPLOADS\n":  "retri upload",
+		"C++ a_b":             "c ＋ ＋ a ＿ b +c＋ +＋＋ +＋a +a＿ +＿b",
+		"API를 호출":             "api 를 호 출 +api를 +를호 +호출",
+		norm.NFD.String("결제"): "결 제 +결제",
+		"Café ＡＢＣ":            "cafe abc",
+		"soft\u00adhyphen":    "softhyphen",
+		"ΟΔΟΣ οδός":           "οδοσ οδοσ",
+		"データ":                 "デ ー タ +デー +ータ",
+		"हिन्दी खोज":          "हिन्दी खोज",
+		"\x00\"quote\u3000":   "＂ quot +＂quot",
+		"7b20d5ed":            "7b20d5ed",
 	} {
-		if got := strings.TrimSpace(string(words.Append(nil, text))); got != want {
+		if got := strings.TrimSpace(words.Terms("", text)); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
 	}
@@ -39,9 +40,9 @@ func TestExcerpt(t *testing.T) {
 func FuzzTokensHoldNoSyntax(f *testing.F) {
 	f.Add(`a "b" NEAR(c*) ＂ ﷺ`+"\xff", "¨")
 	f.Fuzz(func(t *testing.T, text, wanted string) {
-		tokens := string(words.Append(nil, text))
+		tokens := words.Terms(words.TitleMark, text)
 		syntax := func(r rune) bool {
-			return r < utf8.RuneSelf && !strings.ContainsRune(" abcdefghijklmnopqrstuvwxyz0123456789", r)
+			return r < utf8.RuneSelf && !strings.ContainsRune(" abcdefghijklmnopqrstuvwxyz0123456789"+words.Marks, r)
 		}
 		if !utf8.ValidString(tokens) || strings.ContainsFunc(tokens, syntax) {
 			t.Errorf("%q gave %q", text, tokens)

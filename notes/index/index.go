@@ -3,6 +3,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -16,9 +17,14 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// FileName changes with the schema and with the rules of folding, so builds
+// version changes with the schema and with the rules of folding, so builds
 // that differ in either never share a file.
-const FileName = "index-2.db"
+const version = 3
+
+// FileName is what the index is called.
+func FileName() string { return fileName(version) }
+
+func fileName(version int) string { return fmt.Sprintf("index-%d.db", version) }
 
 const schema = `
 CREATE TABLE IF NOT EXISTS state (json TEXT NOT NULL);
@@ -86,8 +92,10 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, wrap(err)
 	}
-	// The journal makes a killed process harmless; a cache needs no fsync.
-	return connect(ctx, fileURI(path)+"?_pragma=busy_timeout(60000)&_pragma=synchronous(off)&_pragma=journal_mode(persist)&_pragma=journal_size_limit(1048576)")
+	// The journal makes a killed process harmless; a cache needs no fsync. A short
+	// process reads a page again more quickly than it gets fresh memory to keep it in.
+	return connect(ctx, fileURI(path)+"?_pragma=busy_timeout(60000)&_pragma=cache_size(24)"+
+		"&_pragma=synchronous(off)&_pragma=journal_mode(persist)&_pragma=journal_size_limit(1048576)")
 }
 
 // OpenPrivate opens an index in memory, for when the one at path cannot be
@@ -114,6 +122,13 @@ func OpenPrivate(ctx context.Context, path string) (*DB, error) {
 // Remove deletes the index at path.
 func Remove(path string) error {
 	return errors.Join(os.RemoveAll(path+"-journal"), os.RemoveAll(path))
+}
+
+// RemoveOlder deletes the indexes that earlier builds have left beside the one at path.
+func RemoveOlder(path string) {
+	for older := range version {
+		_ = Remove(filepath.Join(filepath.Dir(path), fileName(older))) // they only take up room
+	}
 }
 
 func fileURI(path string) string {
@@ -148,6 +163,14 @@ func (db *DB) Lock(ctx context.Context) error {
 	return wrap(err)
 }
 
+// Steady runs queries that must all see the index as it is now. Writers wait meanwhile.
+func (db *DB) Steady(ctx context.Context, queries func() error) error {
+	if err := db.exec(ctx, "SAVEPOINT steady"); err != nil {
+		return err
+	}
+	return cmp.Or(queries(), db.exec(context.WithoutCancel(ctx), "RELEASE steady"))
+}
+
 // Commit records what the index now stands for and ends the transaction.
 func (db *DB) Commit(ctx context.Context, state State) error {
 	encoded, _ := json.Marshal(state)
@@ -164,13 +187,11 @@ func (db *DB) Unlock(ctx context.Context) {
 
 // State returns what the index stands for; ok is false for one that is blank.
 func (db *DB) State(ctx context.Context) (state State, ok bool, err error) {
-	var version int
-	if err := db.conn.QueryRowContext(ctx, "PRAGMA schema_version").Scan(&version); err != nil || version == 0 {
-		return state, false, wrap(err)
-	}
 	var encoded []byte
 	if err = db.conn.QueryRowContext(ctx, "SELECT json FROM state").Scan(&encoded); err == nil {
 		err = json.Unmarshal(encoded, &state)
+	} else if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_ERROR {
+		return state, false, nil // there is no such table
 	}
 	return state, err == nil, wrap(err)
 }
@@ -199,6 +220,14 @@ func (db *DB) exec(ctx context.Context, query string, args ...any) error {
 		_, err = statement.ExecContext(ctx, args...)
 	}
 	return wrap(err)
+}
+
+func (db *DB) numbers(ctx context.Context, query string, args ...any) (numbers []int64, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) error {
+		numbers = append(numbers, 0)
+		return rows.Scan(&numbers[len(numbers)-1])
+	}, query, args...)
+	return numbers, err
 }
 
 // each calls read for every row of a query.

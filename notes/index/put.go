@@ -93,13 +93,19 @@ func (db *DB) Delete(ctx context.Context, notes ...string) error {
 		db.exec(ctx, "REPLACE INTO retired SELECT value FROM json_each(?) WHERE value"+numberIn+" <= (SELECT n FROM searched)", list(places)))
 }
 
+// expect makes room for a change of many rows. They touch every page of the
+// indexes, which then had better stay in memory.
+func (db *DB) expect(ctx context.Context, rows int) error {
+	if rows <= manyRows {
+		return nil
+	}
+	return db.exec(ctx, "PRAGMA cache_size = -16000")
+}
+
 // Insert adds tickets that the index does not have.
 func (db *DB) Insert(ctx context.Context, rows ...Row) error {
-	if len(rows) > manyRows {
-		// Many rows touch every page of the indexes, which then had better stay in memory.
-		if err := db.exec(ctx, "PRAGMA cache_size = -16000"); err != nil {
-			return err
-		}
+	if err := db.expect(ctx, len(rows)); err != nil {
+		return err
 	}
 	last, err := db.numbers(ctx, "SELECT ifnull(max(n), 0) FROM ticket")
 	if err != nil {
