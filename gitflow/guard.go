@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/generated"
@@ -52,6 +53,11 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 			files = append(files, git.FileChange{Path: name})
 		}
 	}
+	// Only a refusal waits for this answer. An ignored file can still switch the guard off.
+	harmless := slices.DeleteFunc(git.Paths(files...), guard.SteersGuard)
+	findIgnored := sync.OnceValues(func() ([]string, error) { return f.Repo.Ignored(ctx, harmless) })
+	go findIgnored() //nolint:errcheck // The second call reports it.
+
 	change, err := f.changeOf(ctx, guard.Edit, files)
 	if change.Only = only; err != nil {
 		return nil, err
@@ -60,8 +66,7 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 	if err != nil || findings.Err() == nil {
 		return findings, err
 	}
-	// Asked only now, since most edits pass without it. An ignored file can still switch the guard off.
-	ignored, err := f.Repo.Ignored(ctx, slices.DeleteFunc(git.Paths(files...), guard.SteersGuard))
+	ignored, err := findIgnored()
 	if err != nil || len(ignored) == 0 {
 		return findings, err
 	}

@@ -154,15 +154,11 @@ func (f *Flow) RecordRefusal(ctx context.Context, conversation string, err error
 	var refusals []runs.Refusal
 	for _, finding := range findings.Refusals() {
 		if !slices.ContainsFunc(refusals, func(r runs.Refusal) bool { return r.Rule == finding.Rule }) {
-			refusals = append(refusals, runs.Refusal{At: time.Now(), Rule: finding.Rule, Path: finding.Path})
+			refusals = append(refusals, runs.Refusal{At: time.Now().UTC(), Rule: finding.Rule, Path: finding.Path})
 		}
 	}
-	// A count that is lost must not crowd out the refusal itself; doctor finds the cause.
-	if db, openErr := runs.Create(ctx, f.runsFile()); openErr == nil {
-		defer db.Close()
-		origin := runs.Origin{Source: cmp.Or(f.Agent, byHand), Ticket: f.activeID(ctx), Worktree: f.Repo.Root, Conversation: conversation}
-		_ = db.Refuse(ctx, origin, refusals...)
-	}
+	origin := runs.Origin{Source: cmp.Or(f.Agent, byHand), Ticket: f.activeID(ctx), Worktree: f.Repo.Root, Conversation: conversation}
+	_ = runs.Refuse(f.runsFile(), origin, refusals...) // a count that is lost must not crowd out the refusal itself
 	return err
 }
 

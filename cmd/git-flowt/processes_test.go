@@ -44,6 +44,30 @@ func TestHotPathsStartFewProcesses(t *testing.T) {
 	}
 }
 
+func TestReadsAfterAFetchStartNoMore(t *testing.T) {
+	c := newClones(t)
+	a, b := c.join("a"), c.join("b")
+	for _, repo := range []*testrepo.Repo{a, b} {
+		file(repo, "Work")
+		repo.Flowt("sync")
+	}
+	a.Git("fetch", "--quiet")
+	a.Flowt("search", "work")
+	for _, args := range [][]string{{"list"}, {"next"}, {"search", "work"}} {
+		same(t, args[0], gitCalls(a, append([]string{"flowt"}, args...)...), []string{"rev-parse", "var"})
+	}
+}
+
+func TestADeniedEditStartsNoMore(t *testing.T) {
+	a := newClones(t).join("a")
+	a.Flowt("start", "Work", "--kind=chore", "--boundary=src")
+	a.Write(testrepo.Files{".gitignore": "*.log\n*.py[cod]\n.vscode/*\n[Bb]uild/\n", "../home/rules": ".DS_Store\n"})
+	a.Git("config", "core.excludesFile", "~/rules")
+	edit := a.Feed(`{"cwd":"` + a.Dir + `","tool_name":"Write","tool_input":{"file_path":"lib/a.py"}}`)
+	same(t, "calls", gitCalls(edit, "flowt", "hook", "claude", "pre-tool"), []string{"rev-parse", "var"})
+	mentions(t, a.Flowt("runs", "summary"), "boundary 1", 1)
+}
+
 func TestProcessesDoNotGrowWithTheCommit(t *testing.T) {
 	a := newClones(t).join("a")
 	a.Flowt("start", "Work", "--kind=chore", "--boundary=.")

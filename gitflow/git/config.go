@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,10 +39,19 @@ func (c Config) Get(key string) string {
 
 // PathSetting returns a setting that names a file, with ~ expanded, or "".
 func (r *Repo) PathSetting(ctx context.Context, key string) (string, error) {
-	if r.Config.Get(key) == "" {
-		return "", nil
+	value := r.Config.Get(key)
+	if rest, ok := strings.CutPrefix(value, "~/"); ok {
+		return filepath.Join(home(), rest), nil
+	} else if value == "" || !strings.ContainsAny(value[:1], "~%:") {
+		return value, nil
 	}
 	return r.Run(ctx, "config", "--type=path", key)
+}
+
+// home is the user's folder as git sees it: HOME comes first on Windows too.
+func home() string {
+	dir, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("HOME"), dir)
 }
 
 // Remotes lists the configured remotes by name.

@@ -22,22 +22,6 @@ func (r *Repo) WorkingFiles(ctx context.Context, pathspecs ...string) ([]string,
 	return r.Command(append(args, pathspecs...)...).Records(ctx, "\x00")
 }
 
-// Ignored returns those of the paths that git ignores. A tracked file never is.
-func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
-	literal := make([]string, len(paths))
-	for i, path := range paths {
-		literal[i] = "./" + path // or a leading colon would be pathspec magic
-	}
-	ignored, err := r.Command("check-ignore", "-z", "--stdin").Feed(literal, "\x00").Records(ctx, "\x00")
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
-	if Exited(err, 1) {
-		err = nil
-	}
-	return ignored, err
-}
-
 // HashFiles returns the blob id that each file below root would get if it were
 // added here, line-end conversion and other filters included.
 func (r *Repo) HashFiles(ctx context.Context, root string, paths []string) (map[string]string, error) {

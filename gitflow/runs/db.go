@@ -51,6 +51,8 @@ CREATE INDEX refusal_run ON refusal (run);`,
 const settings = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(full)" +
 	"&_pragma=journal_mode(truncate)&_pragma=secure_delete(on)&_pragma=foreign_keys(on)"
 
+const inMemory = ":memory:"
+
 // DB is the record of one repository's runs.
 type DB struct {
 	sql  *sql.DB
@@ -59,18 +61,25 @@ type DB struct {
 
 // Create opens the database at path, making it first if need be.
 func Create(ctx context.Context, path string) (*DB, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
-	}
-	// SQLite would make the file readable by all. Its journal takes the file's mode.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := touch(path); err != nil {
 		return nil, err
 	}
 	return Open(ctx, path)
+}
+
+// touch makes an empty database where there is none. SQLite would make the file
+// readable by all; its journal takes the file's mode.
+func touch(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 // Open opens the database at path. Where there is none it makes no file, and
@@ -78,7 +87,7 @@ func Create(ctx context.Context, path string) (*DB, error) {
 func Open(ctx context.Context, path string) (*DB, error) {
 	source := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + settings
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		source = ":memory:"
+		source = inMemory
 	}
 	pool, err := sql.Open("sqlite", source)
 	if err != nil {
@@ -89,6 +98,9 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err := db.migrate(ctx); err != nil {
 		db.Close()
 		return nil, err
+	}
+	if source != inMemory {
+		db.collect(ctx)
 	}
 	return db, nil
 }

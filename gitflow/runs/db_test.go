@@ -88,13 +88,15 @@ func TestRefusalsFindTheirRunAndCountOnce(t *testing.T) {
 	db := scratch(t)
 	run := &Run{Conversation: "c", Source: "claude", Worktree: "/w", StartedAt: noon}
 	must(db.Begin(t.Context(), run))
-	for _, origin := range []Origin{
+	for i, origin := range []Origin{
 		{Conversation: "c"}, {Conversation: "c"}, // one event, twice
 		{Source: "claude", Worktree: "/w"}, // a git hook in the agent's shell
 		{Source: "manual", Worktree: "/w"}, {Source: "claude", Worktree: "/elsewhere"},
 	} {
-		must(0, db.Refuse(t.Context(), origin, Refusal{At: noon, Rule: "boundary", Path: "a.go"}))
+		must(0, Refuse(db.path, origin, Refusal{At: noon.Add(time.Duration(i) * time.Second), Rule: "boundary", Path: "a.go"}))
 	}
+	run.Status = Succeeded
+	must(0, db.End(t.Context(), run))
 	if got := must(db.Get(t.Context(), run.ID)).Refusals; len(got) != 2 {
 		t.Errorf("the run has refusals %v, want 2", got)
 	}
@@ -150,5 +152,23 @@ func TestDamagedFileIsLeftAlone(t *testing.T) {
 	must(0, os.WriteFile(path, junk, 0o600))
 	if _, err := Create(t.Context(), path); err == nil || !bytes.Equal(must(os.ReadFile(path)), junk) {
 		t.Errorf("error %v, or the file changed", err)
+	}
+}
+
+func TestRefusalsAreCountedOnceWhoeverCollectsThem(t *testing.T) {
+	const count = 40
+	path := filepath.Join(t.TempDir(), FileName)
+	var all sync.WaitGroup
+	for i := range count {
+		all.Go(func() {
+			must(0, Refuse(path, Origin{Source: "manual"}, Refusal{At: noon, Rule: "boundary", Path: strconv.Itoa(i)}))
+			must(Open(t.Context(), path)).Close()
+		})
+	}
+	all.Wait()
+	db := must(Open(t.Context(), path))
+	defer db.Close()
+	if got, left := must(db.Summarise(t.Context(), Filter{})).Refusals["boundary"], must(os.ReadDir(inboxOf(path))); got != count || len(left) > 0 {
+		t.Errorf("%d refusals are counted and %d are left, want %d and none", got, len(left), count)
 	}
 }

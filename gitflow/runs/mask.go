@@ -20,9 +20,6 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 	const name = `(?:password|passwd|_pass|_pwd|passphrase|secret|token|credential|(?:api|access|private|secret|account)[_-]?key)(?:_\w+)?`
 	return []*regexp.Regexp{
 		regexp.MustCompile(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\z)`),
-		// Tokens that name their issuer.
-		regexp.MustCompile(`()(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.)[\w.-]{10,}\w|(?:AKIA|ASIA)[0-9A-Z]{16}` +
-			`|\b(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|pypi-)[\w-]{16,}|(?:npm|hf)_[A-Za-z0-9]{20,})|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
 		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+(?P<after>@)`),
 		regexp.MustCompile(`(?i)(authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token) +)?)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(?i)(\bbearer +)[\w.~+/=-]{16,}`),
@@ -35,6 +32,12 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
+// issued are the tokens that name their issuer.
+var issued = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.)[\w.-]{10,}\w|(?:AKIA|ASIA)[0-9A-Z]{16}` +
+		`|\b(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|pypi-)[\w-]{16,}|(?:npm|hf)_[A-Za-z0-9]{20,})|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
+})
+
 var longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/-]{32,}=*`) })
 
 // Mask replaces whatever has the shape of a secret.
@@ -42,8 +45,11 @@ func Mask(text string) string {
 	if text == "" {
 		return ""
 	}
-	for _, secret := range secrets() {
-		text = secret.ReplaceAllString(text, "${1}"+masked+"${after}")
+	text = issued().ReplaceAllLiteralString(text, masked)
+	if strings.ContainsAny(text, " :=") { // a path has none, and a refused edit is spared compiling these
+		for _, secret := range secrets() {
+			text = secret.ReplaceAllString(text, "${1}"+masked+"${after}")
+		}
 	}
 	return longWord().ReplaceAllStringFunc(text, func(word string) string {
 		if looksRandom(word) {

@@ -13,8 +13,8 @@ func TestPeriodHoldsItsStartButNotItsEnd(t *testing.T) {
 	for _, at := range []time.Time{day.From.Add(-time.Millisecond), day.From, day.To.Add(-time.Millisecond), day.To} {
 		run := &Run{StartedAt: at, EndedAt: at.Add(1500 * time.Millisecond)}
 		must(db.Begin(t.Context(), run))
+		must(0, Refuse(db.path, Origin{Source: "elsewhere"}, Refusal{At: at, Rule: "ticket"}))
 		must(0, db.End(t.Context(), run))
-		must(0, db.Refuse(t.Context(), Origin{Source: "manual"}, Refusal{At: at, Rule: "ticket"}))
 	}
 	if s := must(db.Summarise(t.Context(), Filter{Period: day})); s.Runs != 2 || s.Seconds != 3 || s.Refusals["ticket"] != 2 {
 		t.Errorf("summary: %+v", s)

@@ -48,13 +48,6 @@ type Run struct {
 	Settled string `json:"-"`
 }
 
-// Refusal is one time that a rule said no.
-type Refusal struct {
-	At   time.Time `json:"at"`
-	Rule string    `json:"rule"`
-	Path string    `json:"path"` // the first that it named
-}
-
 // Some agents run the hooks of two configurations. The same event within these
 // times is the one event, heard twice.
 const (
@@ -117,6 +110,7 @@ func (db *DB) Begin(ctx context.Context, r *Run) (interrupted *Run, err error) {
 
 // End stores how a run ended. An agent that is told to go on ends its run again.
 func (db *DB) End(ctx context.Context, r *Run) error {
+	db.collect(ctx)
 	r.Result, r.Logs, r.EndedAt = keepStart(r.Result), keepEnd(r.Logs), stored(r.EndedAt)
 	_, err := db.sql.ExecContext(ctx,
 		"UPDATE run SET ended = ?, status = ?, ticket = ?, branch = ?, exit_code = ?, commits = ?, result = ?, logs = ? WHERE id = ?",
@@ -160,8 +154,10 @@ func (db *DB) one(ctx context.Context, from string, arg any) (*Run, error) {
 
 // Origin says who acts, and where.
 type Origin struct {
-	Source, Ticket, Worktree string
-	Conversation             string // "" if not known
+	Source       string `json:"source"`
+	Ticket       string `json:"ticket"`
+	Worktree     string `json:"worktree"`
+	Conversation string `json:"conversation"` // "" if not known
 }
 
 // currentRun is the latest run of the conversation ?1 or, failing that, the one that
@@ -183,19 +179,4 @@ func (db *DB) AtWork(ctx context.Context, origin Origin) (periods []Period, err 
 		return err
 	}, query, origin.Conversation, origin.Source, origin.Worktree)
 	return periods, err
-}
-
-// Refuse records refusals, which belong to the current run.
-func (db *DB) Refuse(ctx context.Context, origin Origin, refusals ...Refusal) error {
-	const insert = `INSERT INTO refusal SELECT ?4, ` + currentRun + `, ?2, ?5, ?1, ?6, ?7
-		WHERE ?1 = '' OR NOT EXISTS (SELECT 1 FROM refusal WHERE at > ?8 AND conversation = ?1 AND rule = ?6 AND path = ?7)`
-	return db.write(ctx, func(tx *sql.Tx) error {
-		for _, r := range refusals {
-			if _, err := tx.ExecContext(ctx, insert, origin.Conversation, origin.Source, origin.Worktree, r.At.UnixMilli(),
-				origin.Ticket, r.Rule, keepStart(r.Path), r.At.Add(-refusalEcho).UnixMilli()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

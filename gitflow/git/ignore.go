@@ -1,0 +1,86 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Ignored returns those of the paths that git ignores. A tracked file never is.
+func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	if len(paths) == 0 || !r.mayIgnore(ctx, paths) {
+		return nil, nil
+	}
+	literal := make([]string, len(paths))
+	for i, path := range paths {
+		literal[i] = "./" + path // or a leading colon would be pathspec magic
+	}
+	ignored, err := r.Command("check-ignore", "-z", "--stdin").Feed(literal, "\x00").Records(ctx, "\x00")
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	if Exited(err, 1) {
+		err = nil
+	}
+	return ignored, err
+}
+
+// mayIgnore is false when no rule even resembles any of the paths. That spares
+// most edits the call of git, which reads the whole index.
+func (r *Repo) mayIgnore(ctx context.Context, paths []string) bool {
+	const many = 1000 // for so many, git is the quicker
+	global, err := r.PathSetting(ctx, "core.excludesfile")
+	if err != nil || len(paths) > many || slices.ContainsFunc(paths, r.mayBeLeftOut) {
+		return true
+	}
+	userConfig := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home(), ".config"))
+	files := append(FilesAbove(paths, ".gitignore"),
+		cmp.Or(global, filepath.Join(userConfig, "git", "ignore")), filepath.Join(r.CommonDir, "info", "exclude"))
+	names := slices.Compact(slices.Sorted(strings.SplitSeq(strings.ToLower(strings.Join(paths, "/")), "/")))
+	for _, file := range files {
+		if !filepath.IsAbs(file) {
+			file = r.Path(file)
+		}
+		rules, _ := os.ReadFile(file) // git, too, passes over one that it cannot read
+		for rule := range strings.Lines(strings.ToLower(strings.TrimPrefix(string(rules), "\ufeff"))) {
+			if rule = strings.Trim(rule, "/ \r\n"); rule != "" && rule[0] != '#' && rule[0] != '!' && resembles(rule, names) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayBeLeftOut reports whether a sparse checkout may lack the files of rules that lie above a path.
+func (r *Repo) mayBeLeftOut(name string) bool {
+	if r.Config.Get("core.sparsecheckout") == "" {
+		return false
+	}
+	_, err := os.Stat(r.Path(path.Dir(name)))
+	return err != nil || r.Config.Get("core.sparsecheckoutcone") != "true"
+}
+
+// resembles reports whether each part of a rule fits one of the names. It reads
+// the finer syntax loosely, so that it is true wherever git would find a match.
+func resembles(rule string, names []string) bool {
+	for part := range strings.SplitSeq(strings.ReplaceAll(rule, `\`, "*"), "/") {
+		if strings.Count(part, "[") != strings.Count(part, "]") {
+			return true
+		}
+		if first := strings.IndexAny(part, "?[]"); first >= 0 {
+			part = part[:first] + "?*" + part[strings.LastIndexAny(part, "?[]")+1:]
+		}
+		fits := func(name string) bool {
+			fits, _ := path.Match(part, name) // it has no syntax left that could be wrong
+			return fits
+		}
+		if !slices.ContainsFunc(names, fits) {
+			return false
+		}
+	}
+	return true
+}
