@@ -71,6 +71,7 @@ func (r *Repo) Reload(ctx context.Context) (err error) {
 func (r *Repo) locate(ctx context.Context, dir string) error {
 	args := []string{
 		"-c", "core.warnAmbiguousRefs=false", // or it tries six names for each ref
+		"-c", "core.commitGraph=false", // which takes longer to open than these few commits
 		"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "index", "--show-prefix", "--show-object-format",
 	}

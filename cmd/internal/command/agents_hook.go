@@ -42,12 +42,6 @@ func (s *session) openAnother(dir string) (*gitflow.Flow, error) {
 		err := s.open(dir)
 		return s.flow, err
 	}
-	flow, _, release, err := s.connect(s.ctx, dir)
-	if earlier := s.release; err == nil {
-		s.release = func() {
-			release()
-			earlier()
-		}
-	}
+	flow, _, _, err := s.connect(s.ctx, dir)
 	return flow, err
 }

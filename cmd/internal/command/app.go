@@ -76,14 +76,24 @@ func Main(ctx context.Context, args []string) (code int) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(220 << 20)
 	}
+	growStack(0)
 	s := newSession(ctx, args)
-	defer s.close()
+	defer s.out.Flush()
 	defer func() {
 		if failure := recover(); failure != nil {
 			code = s.report(fault.New("internal", "internal error: %v", failure).Try("git flowt doctor"))
 		}
 	}()
 	return s.report(s.run(args))
+}
+
+// growStack makes the stack as large as SQLite will need it, while there is
+// nothing on it to move. Growing it step by step costs a hook 2% of its time.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [20 << 10]byte
+	return room[i]
 }
 
 func (s *session) run(args []string) error {

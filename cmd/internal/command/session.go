@@ -33,20 +33,13 @@ type session struct {
 
 	flow    *gitflow.Flow // of the current folder, once opened
 	store   *notes.Store
-	release func()
+	release func() // needless where the process ends with the command
 	warned  []string
 }
 
 func newSession(ctx context.Context, words []string) *session {
 	startDir, _ := os.Getwd() // git will say so if it is gone
 	return &session{ctx: ctx, words: words, startDir: startDir, stdin: os.Stdin, out: render.New(os.Stdout), err: render.New(os.Stderr)}
-}
-
-func (s *session) close() {
-	s.out.Flush()
-	if s.release != nil {
-		s.release()
-	}
 }
 
 // withFlow is the action of a command that needs a repository.
