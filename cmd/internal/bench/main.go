@@ -39,7 +39,11 @@ func main() {
 	} else {
 		defer os.RemoveAll(dir)
 	}
-	check(os.Setenv("PATH", filepath.Dir(must(filepath.Abs(*binary)))+string(os.PathListSeparator)+os.Getenv("PATH")))
+	// Users run an installed copy, which starts sooner than a file that the linker has just written.
+	bin := filepath.Join(dir, "bin")
+	check(os.Mkdir(bin, 0o755))
+	check(os.WriteFile(filepath.Join(bin, "git-flowt"), must(os.ReadFile(*binary)), 0o755))
+	check(os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
 	scratch := place{dir: dir, env: must(testrepo.Environment(dir))}
 
 	if *year {

@@ -45,7 +45,7 @@ type result struct {
 }
 
 const (
-	mostRounds  = 41
+	mostRounds  = 101
 	leastRounds = 2
 	// budget is for each size of a scenario that has a target; the others get less.
 	budget = 2 * time.Second

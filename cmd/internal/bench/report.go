@@ -41,9 +41,11 @@ func (r *report) add(sc scenario, results []result) {
 		cells[slices.Index(r.sizes, result.size)] = fmt.Sprintf("%.1f", ratio(result.took, result.g))
 		r.gs, peak = append(r.gs, result.g), max(peak, result.peak)
 	}
+	// Above the usual size, what is to stay flat is held to its growth instead.
+	held := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return sc.flat && r.size > usualSize })
 	var verdicts []string
 	for i, t := range sc.targets {
-		verdicts = append(verdicts, r.compare(t, i, results))
+		verdicts = append(verdicts, r.compare(t, i, held))
 	}
 	usual := slices.IndexFunc(results, func(r result) bool { return r.size == usualSize })
 	if largest := results[len(results)-1]; usual >= 0 && largest.size > usualSize {

@@ -34,6 +34,8 @@ paths = ["src/"]
 keywords = ["upload"]
 `
 
+const ignored = "*.log\n*.py[cod]\n.env\n.vscode/*\n[Bb]uild/\nnode_modules/\n"
+
 func newSite(scratch place, size int, seed uint64) *site {
 	log.Printf("Making a repository of %d tickets, files and commits", size)
 	s := &site{place: scratch.in(fmt.Sprint(size, "/repo")), size: size, random: rand.New(rand.NewPCG(seed, 0)), made: map[string]bool{}}
@@ -46,7 +48,7 @@ func newSite(scratch place, size int, seed uint64) *site {
 		git clone -q --mirror . ../remote.git && git -C ../remote.git update-ref -d refs/flowt/local
 		git remote add origin ../remote.git && git fetch -q && git remote set-head origin main
 		git flowt init
-		git flowt start "The work in hand" --key work --branch work --boundary . --contract "All stays" --plan "Change a file"
+		git flowt start "The work in hand" --key work --branch work --boundary . --boundary "!docs" --boundary "!*.log" --contract "All stays" --plan "Change a file"
 		echo >>work.txt && git commit -qam Work && git push -qu origin work
 		git flowt sync`)
 	return s
@@ -87,6 +89,7 @@ func (s *site) history() string {
 		if commit == 0 {
 			first, count = 0, s.size
 			put(".flowt.toml", policy)
+			put(".gitignore", ignored)
 			put("work.txt", "work\n")
 		}
 		for i := first; i < min(first+count, s.size); i++ {
