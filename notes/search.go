@@ -20,7 +20,7 @@ func (s *Store) Search(ctx context.Context, text string, q gitflow.Query) (found
 		if err := s.db.Steady(ctx, search); err != nil || !behind {
 			return err
 		}
-		return s.underLock(ctx, func() error {
+		return s.db.Alone(ctx, func() error {
 			if err := s.db.UpdateSearch(ctx, func(done, total int) { s.report("Preparing search", done, total) }); err != nil {
 				return err
 			}

@@ -42,6 +42,7 @@ func TestHotPathsStartFewProcesses(t *testing.T) {
 	for _, args := range [][]string{{"new", "Title"}, {"comment", "Text"}, {"edit", "--priority=1"}, {"close", id, "--as=cancelled"}} {
 		same(t, args[0], gitCalls(a, append([]string{"flowt"}, args...)...), write)
 	}
+	same(t, "a search after writes", gitCalls(a, "flowt", "search", "title"), read)
 }
 
 func TestReadsAfterAFetchStartNoMore(t *testing.T) {

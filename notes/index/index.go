@@ -171,6 +171,18 @@ func (db *DB) Steady(ctx context.Context, queries func() error) error {
 	return cmp.Or(queries(), db.exec(context.WithoutCancel(ctx), "RELEASE steady"))
 }
 
+// Alone makes a change under the lock that leaves the index standing for the same tips.
+func (db *DB) Alone(ctx context.Context, change func() error) error {
+	if err := db.Lock(ctx); err != nil {
+		return err
+	}
+	defer db.Unlock(ctx)
+	if err := change(); err != nil {
+		return err
+	}
+	return db.exec(ctx, "COMMIT")
+}
+
 // Commit records what the index now stands for and ends the transaction.
 func (db *DB) Commit(ctx context.Context, state State) error {
 	encoded, _ := json.Marshal(state)
