@@ -1,6 +1,7 @@
 package gitflow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -124,7 +125,7 @@ func (f *Flow) Show(ctx context.Context, name string) (*ticket.Ticket, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t, f.Describe(ctx, t)
+	return t, cmp.Or(f.Describe(ctx, t), f.markStale(t, f.workOn(ctx, t)))
 }
 
 // History returns a ticket and all that happened to it, oldest first.

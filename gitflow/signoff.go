@@ -18,26 +18,31 @@ func stands(review ticket.Review, t *ticket.Ticket, roles []policy.Role, files t
 	return review.Digest == workDigest(roles, review.Role, files)
 }
 
-func workReviews(t *ticket.Ticket) []ticket.Review {
-	return slices.DeleteFunc(slices.Clone(t.Reviews), func(r ticket.Review) bool { return r.Of != ticket.OfWork })
+// markStale finds the reviews that no longer stand. The work is judged only
+// while it is under way, and where this clone has all of it.
+func (f *Flow) markStale(t *ticket.Ticket, w *work) error {
+	var roles []policy.Role
+	files := touched{partial: true}
+	if !t.Finished() && len(workReviews(t)) > 0 {
+		project, err := f.PolicyOf(t)
+		if err != nil {
+			return err
+		}
+		if roles, err = f.Roles(project); err != nil {
+			return err
+		}
+		if files, err = w.touched(); err != nil {
+			return err
+		}
+	}
+	t.Stale = slices.DeleteFunc(slices.Clone(t.Reviews), func(r ticket.Review) bool {
+		return r.Of == ticket.OfWork && files.partial || stands(r, t, roles, files)
+	})
+	return nil
 }
 
-// staleSignOffs lists the reviews of work that has changed since.
-func (f *Flow) staleSignOffs(t *ticket.Ticket, w *work) ([]ticket.Review, error) {
-	reviews := workReviews(t)
-	if len(reviews) == 0 {
-		return nil, nil
-	}
-	project, err := f.PolicyOf(t)
-	if err != nil {
-		return nil, err
-	}
-	roles, err := f.Roles(project)
-	if err != nil {
-		return nil, err
-	}
-	files, err := w.touched()
-	return slices.DeleteFunc(reviews, func(r ticket.Review) bool { return stands(r, t, roles, files) }), err
+func workReviews(t *ticket.Ticket) []ticket.Review {
+	return slices.DeleteFunc(slices.Clone(t.Reviews), func(r ticket.Review) bool { return r.Of != ticket.OfWork })
 }
 
 // signOffGates lists the reviews of the work that are owed, in the policy's

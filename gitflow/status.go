@@ -15,8 +15,6 @@ type Status struct {
 	Ticket *ticket.Ticket // the active one, or nil
 	// Gates stand between the ticket and its next phase, or closing.
 	Gates Gates
-	// Stale lists the reviews of work that has changed since.
-	Stale []ticket.Review
 	// Next is the command to run next.
 	Next string
 	// Held lists the caller's other tickets.
@@ -49,7 +47,7 @@ func (f *Flow) Status(ctx context.Context) (Status, error) {
 		return s, err
 	}
 	w := f.workOn(ctx, s.Ticket)
-	if s.Stale, err = f.staleSignOffs(s.Ticket, w); err != nil {
+	if err := f.markStale(s.Ticket, w); err != nil {
 		return s, err
 	}
 	s.Gates, s.Next, err = f.outlook(ctx, s.Ticket, w)

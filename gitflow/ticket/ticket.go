@@ -130,6 +130,8 @@ type Standing struct {
 	Ready  bool
 	Phase  Phase
 	Landed bool
+	// Stale lists the reviews of a plan or of work that has changed since. Lists leave it out.
+	Stale []Review
 }
 
 // Holder is who works on a ticket, and where.

@@ -50,6 +50,7 @@ type Ticket struct {
 	Evidence []ticket.Evidence  `json:"evidence"`
 	Waivers  []ticket.Waiver    `json:"waivers"`
 	Reviews  []ticket.Review    `json:"reviews"`
+	Stale    []ticket.Review    `json:"stale_reviews,omitempty"`
 	Handoffs []ticket.Handoff   `json:"handoffs"`
 	Outputs  []string           `json:"outputs,omitempty"`
 	Reason   string             `json:"reason,omitempty"`
@@ -101,7 +102,7 @@ func TicketOf(t *ticket.Ticket) Ticket {
 	return Ticket{
 		Listed: ListedOf(t), Body: t.Body, Contract: t.Contract, Plan: t.Plan, Analysis: t.Analysis,
 		Criteria: Array(t.Criteria), Commits: t.Hashes(), Comments: Array(t.Comments), Evidence: Array(t.Evidence),
-		Waivers: Array(t.Waivers), Reviews: Array(t.Reviews), Handoffs: Array(t.Handoffs),
+		Waivers: Array(t.Waivers), Reviews: Array(t.Reviews), Stale: t.Stale, Handoffs: Array(t.Handoffs),
 		Outputs: t.Outputs, Reason: t.Reason, Card: t.Card, Skipped: t.Skipped,
 	}
 }

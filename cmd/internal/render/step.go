@@ -113,7 +113,7 @@ func (p *Printer) Status(s gitflow.Status) {
 		if s.Ticket.Landed {
 			p.Line("Its work has landed, but it is not closed.")
 		}
-		p.team(s.Ticket, s.Stale...)
+		p.team(s.Ticket)
 	}
 	if len(s.Held) > 0 {
 		p.Line("You also hold:")

@@ -158,10 +158,10 @@ func (p *Printer) skipped(t *ticket.Ticket) {
 }
 
 // team prints the latest reviews and the open handoffs.
-func (p *Printer) team(t *ticket.Ticket, staleWork ...ticket.Review) {
+func (p *Printer) team(t *ticket.Ticket) {
 	for _, review := range t.Reviews {
 		line := describeReview(review)
-		if review.Of == ticket.OfPlan && review.Digest != t.ContractDigest() || slices.Contains(staleWork, review) {
+		if slices.Contains(t.Stale, review) {
 			line += " before it changed (stale)"
 		}
 		p.Line("  %s", withNote(line, review.Note))
