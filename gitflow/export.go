@@ -58,7 +58,11 @@ func (f *Flow) restore(ctx context.Context, w *writer, tickets []importer.Export
 	for i, e := range tickets {
 		key := keys[i]
 		before := ticket.Union(stored[key], w.batch.Added[key])
-		note := ticket.Union(before, bytes.Join(e.Lines, []byte("\n")))
+		exported := bytes.Join(e.Lines, []byte("\n"))
+		note := ticket.Union(before, exported)
+		if len(before) > 0 && len(note) > len(before) {
+			note = ticket.Union(note, ticket.Settlement(before, exported))
+		}
 		added := note[len(before):]
 		if result.count(len(before) == 0, len(added) > 0); len(added) == 0 {
 			continue

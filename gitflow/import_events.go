@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/git-flowt/git-flowt/gitflow/card"
@@ -28,17 +27,16 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 	add := func(event *ticket.Event) {
 		event.Version, event.Clock, event.By.Name = ticket.FormatVersion, t.Clock+1, cmp.Or(event.By.Name, result.Source)
 		if event.ID == "" {
-			// The tracker's name tells an imported event from a user's.
-			event.ID = result.Source + "-" + ticket.Digest(string(event.Line()))[:12]
+			event.NameAfter(result.Source)
 		}
 		w.add(t, event)
 	}
 
-	past := pastOf(events, result.Source)
-	stale := e.Updated.Before(past.updated)
+	past := ticket.ImportsOf(events, result.Source)
+	stale := e.Updated.Before(past.Updated)
 	switch {
-	case !past.workedOn && !stale:
-		e.follow(t, past.leftovers, add)
+	case !past.WorkedOn && !stale:
+		e.follow(t, past.Leftovers, add)
 	case !e.differsFrom(past):
 	case stale:
 		result.Note(e.Key, "a later version was imported before; only new comments were taken")
@@ -51,42 +49,14 @@ func (w *writer) bring(e *incoming, note []byte, result *Imported) {
 	result.count(isNew, t.Clock > clock)
 }
 
-// importedPast is what has happened to a ticket since it was first imported.
-type importedPast struct {
-	events    []*ticket.Event // those that imports made
-	updated   time.Time       // of the newest version that was imported
-	leftovers string          // of the version that was imported last
-	workedOn  bool            // someone here has done more than comment
-}
-
-func pastOf(events []*ticket.Event, source string) (past importedPast) {
-	for _, e := range events {
-		if e.Op == ticket.OpComment {
-			continue
-		}
-		if !strings.HasPrefix(e.ID, source+"-") {
-			past.workedOn = true
-			continue
-		}
-		past.events = append(past.events, e)
-		if e.Op == ticket.OpSet {
-			past.leftovers = e.Text
-		}
-		if e.Op != ticket.OpCreate && e.At.After(past.updated) {
-			past.updated = e.At
-		}
-	}
-	return past
-}
-
 // differsFrom reports whether the record says anything else than what was
 // imported of it. Its date cannot tell: not every tracker keeps that up.
-func (e *incoming) differsFrom(past importedPast) (differs bool) {
+func (e *incoming) differsFrom(past ticket.Imports) (differs bool) {
 	t := ticket.Blank(e.note)
-	for _, event := range past.events {
+	for _, event := range past.Events {
 		t.Apply(event)
 	}
-	e.follow(t, past.leftovers, func(*ticket.Event) { differs = true })
+	e.follow(t, past.Leftovers, func(*ticket.Event) { differs = true })
 	return differs
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -86,6 +87,98 @@ func TestClonesThatImportOneFileAgree(t *testing.T) {
 	same(t, "tickets", len(listAll(a)), 7)
 	same(t, "a's export", a.Flowt("export"), before)
 	same(t, "b's export", b.Flowt("export"), before)
+}
+
+// versionsOfABead differ in every way, also by a field that goes back to its default.
+var versionsOfABead = []string{
+	`{"id":"bd-1","title":"First","description":"Old","priority":0,"labels":["old"],"status":"closed","close_reason":"Early","created_at":"2026-01-01","updated_at":"2026-01-02"}`,
+	`{"id":"bd-1","title":"Second","issue_type":"bug","labels":["new"],"created_at":"2026-01-01","updated_at":"2026-01-03"}`,
+	`{"id":"bd-1","title":"Third","description":"Old","priority":0,"labels":["old","last"],"status":"closed","close_reason":"Early","created_at":"2026-01-01","updated_at":"2026-01-04"}`,
+}
+
+const (
+	secondBead = `["Second","","bug",2,["new"],"open"]`
+	thirdBead  = `["Third","Old","feature",0,["old","last"],"closed"]`
+)
+
+func importBead(repo *testrepo.Repo, versions ...int) (report string) {
+	for _, version := range versions {
+		report = repo.Feed(versionsOfABead[version-1]).Flowt("import", "--from=beads", "-")
+	}
+	return report
+}
+
+func theBead(repo *testrepo.Repo) string {
+	return gjson.Get(repo.Flowt("show", "bd-1", "--json"), "[title,body,kind,priority,labels,phase]").Raw
+}
+
+func syncAll(repos ...*testrepo.Repo) {
+	for _, repo := range repos {
+		repo.Flowt("sync")
+	}
+}
+
+func TestClonesThatImportOtherVersionsShowTheLater(t *testing.T) {
+	for name, test := range map[string]struct {
+		a, b []int
+		want string
+	}{
+		"the older is published first": {[]int{1}, []int{2}, secondBead},
+		"the later is published first": {[]int{2}, []int{1}, secondBead},
+		"the older took more steps":    {[]int{1, 2}, []int{3}, thirdBead},
+		"both began with one version":  {[]int{1, 3}, []int{1, 2}, thirdBead},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newClones(t)
+			a, b, moved := c.join("a"), c.join("b"), c.Init("moved")
+			importBead(a, test.a...)
+			importBead(b, test.b...)
+			for _, from := range []*testrepo.Repo{a, b} {
+				moved.Feed(from.Flowt("export")).Flowt("import", "--from=flowt")
+			}
+			syncAll(a, b, a)
+			for _, repo := range []*testrepo.Repo{a, b, moved} {
+				same(t, "the ticket", theBead(repo), test.want)
+				for _, version := range slices.Concat(test.a, test.b) {
+					mentions(t, importBead(repo, version), "0 updated, 1 unchanged", 1)
+				}
+			}
+			same(t, "b's export", b.Flowt("export"), a.Flowt("export"))
+			importBead(a, 3)
+			same(t, "the ticket after the last version", theBead(a), thirdBead)
+		})
+	}
+}
+
+func TestAnImportCanBuildOnOneThatLost(t *testing.T) {
+	clones := newClones(t)
+	a, b, c := clones.join("a"), clones.join("b"), clones.join("c")
+	importBead(a, 1)
+	importBead(b, 2)
+	syncAll(a, c, b)
+	importBead(c, 3)
+	syncAll(c, a, b)
+	same(t, "the tickets", []string{theBead(a), theBead(b), theBead(c)}, []string{thirdBead, thirdBead, thirdBead})
+}
+
+func TestEditsOutlastAnImportInAnotherClone(t *testing.T) {
+	for name, theirs := range map[string][]int{"from nothing": {2}, "from the same version": {1, 2}} {
+		t.Run(name, func(t *testing.T) {
+			c := newClones(t)
+			a, b := c.join("a"), c.join("b")
+			importBead(a, 1)
+			a.Flowt("edit", "bd-1", "--title=Mine", "--label=mine")
+			a.Flowt("comment", "bd-1", "Seen")
+			importBead(b, theirs...)
+			b.Feed(strings.NewReplacer("Second", "Renamed", "01-03", "01-05").Replace(versionsOfABead[1])).Flowt("import", "--from=beads", "-")
+			syncAll(a, b, a)
+			for _, repo := range []*testrepo.Repo{a, b} {
+				same(t, "the ticket", theBead(repo), `["Mine","","bug",2,["new","mine"],"open"]`)
+				same(t, "comments", comments(repo, "bd-1"), []string{"Seen"})
+				mentions(t, repo.Flowt("log", "bd-1"), "Renamed → Mine", 1)
+			}
+		})
+	}
 }
 
 func TestManyTickets(t *testing.T) {

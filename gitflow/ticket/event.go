@@ -94,6 +94,20 @@ func (e *Event) Line() []byte {
 	return line.Bytes()
 }
 
+// NameAfter gives an event the id that every clone would. The name of the
+// tracker that it comes from tells it from a user's.
+func (e *Event) NameAfter(source string) { e.ID = source + "-" + Digest(string(e.Line()))[:12] }
+
+func (e *Event) isFrom(source string) bool { return strings.HasPrefix(e.ID, source+"-") }
+
+// sourceOf returns the tracker that a ticket was imported from, or "".
+func sourceOf(events []*Event) string {
+	if len(events) > 0 && events[0].isFrom(events[0].By.Name) {
+		return events[0].By.Name
+	}
+	return ""
+}
+
 // Check says why the event cannot be applied, if it cannot.
 func (e *Event) Check() error {
 	switch complete, known := e.complete(); {
@@ -151,8 +165,10 @@ func Parse(note []byte) (events []*Event, skipped []string) {
 			events = append(events, e)
 		}
 	}
-	slices.SortFunc(events, func(a, b *Event) int {
-		return cmp.Or(cmp.Compare(a.Clock, b.Clock), cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(events, compareEvents)
 	return events, skipped
+}
+
+func compareEvents(a, b *Event) int {
+	return cmp.Or(cmp.Compare(a.Clock, b.Clock), cmp.Compare(a.ID, b.ID))
 }

@@ -35,6 +35,7 @@ func Replay(key string, events []*Event, watch func(*Event, *Ticket)) *Ticket {
 	if !slices.ContainsFunc(events, func(e *Event) bool { return e.Op == OpCreate }) {
 		return nil
 	}
+	events = settled(events, sourceOf(events))
 	replaced := map[string]bool{}
 	for _, e := range events {
 		for _, id := range e.Replaces {
@@ -63,6 +64,30 @@ func Replay(key string, events []*Event, watch func(*Event, *Ticket)) *Ticket {
 	}
 	t.Losses = append(t.Losses, overridden(events, replaced)...)
 	return t
+}
+
+// settled returns the events that count once a merge has chosen among imports.
+// The last choice stands. The imports that it leaves come first, so that none
+// undoes what someone did without knowing of it.
+func settled(events []*Event, source string) []*Event {
+	var choice *Event
+	for _, e := range events {
+		if e.Op == OpConcede && e.isFrom(source) {
+			choice = e
+		}
+	}
+	if choice == nil {
+		return events
+	}
+	var imported, others []*Event
+	for _, e := range events {
+		if !e.isFrom(source) {
+			others = append(others, e)
+		} else if e == choice || e.Op != OpConcede && !slices.Contains(choice.Replaces, e.ID) {
+			imported = append(imported, e)
+		}
+	}
+	return append(imported, others...)
 }
 
 // overridden finds the edits that lost to one made without knowing of them.

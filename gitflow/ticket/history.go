@@ -1,6 +1,9 @@
 package ticket
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Entry is one event of a ticket's history, with what it did.
 type Entry struct {
@@ -46,4 +49,35 @@ func History(key string, note []byte) []Entry {
 		entries[i].Lost = append(entries[i].Lost, loss)
 	}
 	return entries
+}
+
+// Imports is the part of a ticket's history that another tracker made.
+type Imports struct {
+	Events    []*Event  // those that count, but for comments
+	Updated   time.Time // of the newest version among them
+	Leftovers string    // of the version that was imported last
+	WorkedOn  bool      // someone here has done more than comment
+
+	followsWork bool // one of Events applies after such work
+}
+
+// ImportsOf picks a tracker's part out of a ticket's events.
+func ImportsOf(events []*Event, source string) (past Imports) {
+	for _, e := range settled(events, source) {
+		if e.Op == OpComment || e.Op == OpConcede {
+			continue
+		}
+		if !e.isFrom(source) {
+			past.WorkedOn = true
+			continue
+		}
+		past.Events, past.followsWork = append(past.Events, e), past.WorkedOn
+		if e.Op == OpSet {
+			past.Leftovers = e.Text
+		}
+		if e.Op != OpCreate && e.At.After(past.Updated) {
+			past.Updated = e.At
+		}
+	}
+	return past
 }

@@ -2,6 +2,7 @@ package ticket
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -39,16 +40,21 @@ func Union(note []byte, others ...[]byte) []byte {
 	return merged
 }
 
-// Concessions returns the lines that withdraw this clone's unpublished claims
-// when the remote's note shows that someone else got there first. So a claim
-// that has been pushed never loses to one that arrives later.
+// Concessions returns the lines that a merge of this clone's note with the
+// remote's needs besides their union.
 func Concessions(ours, published []byte) []byte {
+	ourEvents, _ := Parse(ours)
 	theirEvents, _ := Parse(published)
+	return append(concedeClaims(ourEvents, theirEvents), concedeImports(ourEvents, theirEvents)...)
+}
+
+// concedeClaims withdraws unpublished claims when someone else got there first.
+// So a claim that has been pushed never loses to one that arrives later.
+func concedeClaims(ourEvents, theirEvents []*Event) []byte {
 	winner := Replay("", theirEvents, nil)
 	if winner == nil || winner.Holder() == nil {
 		return nil
 	}
-	ourEvents, _ := Parse(ours)
 	if has(ourEvents, winner.Claim.Event) {
 		return nil // whatever we did, we did knowing of that claim
 	}
@@ -66,6 +72,55 @@ func Concessions(ours, published []byte) []byte {
 		}
 	}
 	return lines
+}
+
+// Settlement returns the line, if one is needed, that makes the union of two
+// notes say what the later of their imports does.
+func Settlement(a, b []byte) []byte {
+	aEvents, _ := Parse(a)
+	bEvents, _ := Parse(b)
+	return concedeImports(aEvents, bEvents)
+}
+
+// concedeImports keeps the imported events of one side and withdraws the rest.
+// Each says only what changed since the import before it, so a mix of two
+// sides' events would be a version that the other tracker never had.
+func concedeImports(a, b []*Event) []byte {
+	source := sourceOf(a)
+	if source == "" || !hasMoreThanComments(a, b) || !hasMoreThanComments(b, a) {
+		return nil
+	}
+	union := slices.Concat(a, lacking(a, b))
+	slices.SortFunc(union, compareEvents)
+	ofA, ofB, mixed := ImportsOf(a, source), ImportsOf(b, source), ImportsOf(union, source)
+	later := slices.MaxFunc([]Imports{ofA, ofB}, compareImports)
+	undoesWork := mixed.followsWork && compareImports(ofA, ofB) != 0
+	if compareImports(mixed, later) == 0 && !undoesWork {
+		return nil
+	}
+	settlement := Event{Version: FormatVersion, Clock: union[len(union)-1].Clock + 1, At: later.Updated, By: Person{Name: source}, Op: OpConcede}
+	for _, e := range lacking(later.Events, union) {
+		if e.isFrom(source) && e.Op != OpConcede {
+			settlement.Replaces = append(settlement.Replaces, e.ID)
+		}
+	}
+	settlement.NameAfter(source)
+	return settlement.Line()
+}
+
+// compareImports puts the later version last. Not every tracker dates each
+// change, so the one that took more events is next, and ids leave no tie.
+func compareImports(a, b Imports) int {
+	return cmp.Or(a.Updated.Compare(b.Updated), len(a.Events)-len(b.Events), slices.CompareFunc(a.Events, b.Events, compareEvents))
+}
+
+func hasMoreThanComments(events, others []*Event) bool {
+	return slices.ContainsFunc(lacking(others, events), func(e *Event) bool { return e.Op != OpComment })
+}
+
+// lacking returns the others that are not among the events.
+func lacking(events, others []*Event) []*Event {
+	return slices.DeleteFunc(slices.Clone(others), func(e *Event) bool { return has(events, e.ID) })
 }
 
 func has(events []*Event, id string) bool {
