@@ -37,7 +37,7 @@ func classOf(r rune) class {
 // isCommonSyllable spares most Korean and Chinese text Unicode's tables: these have one form, and no case.
 func isCommonSyllable(r rune) bool { return '가' <= r && r <= '힣' || '一' <= r && r <= '鿿' }
 
-// Fold makes equal the spellings that differ in case, width or the accents on Latin letters.
+// Fold makes equal the spellings that differ in case, width, the apostrophe or the accents on Latin letters.
 func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && !isCommonSyllable(r) }) {
 		return strings.ToLower(text)
@@ -45,6 +45,8 @@ func Fold(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if r >= 0x300 && r <= 0x36f || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
+		} else if r == '’' {
+			return '\''
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFKD.String(text)))
@@ -66,22 +68,38 @@ func Excerpt(text string, wanted []string) string {
 	folded := Fold(text)
 	first := len(folded)
 	for _, word := range wanted {
-		if i := strings.Index(folded[:first], Fold(word)); i >= 0 {
-			first = i
+		if i := find(folded, Fold(word)); i >= 0 {
+			first = min(first, i)
 		}
 	}
 	all := strings.Fields(text)
 	if first == len(folded) || len(all) == 0 {
 		return ""
 	}
-	at := min(len(strings.Fields(folded[:first]+"x")), len(all)) - 1
+	lead := strings.Fields(folded[:first] + "x")
+	at := min(len(lead), len(all)) - 1
 	start, end := max(at-before, 0), min(at+after, len(all))
 	excerpt := []rune(strings.Join(all[start:end], " "))
-	if len(excerpt) > longest || end < len(all) {
+	// Without spaces, a few words can be a whole paragraph.
+	skipped := max(min(utf8.RuneCountInString(strings.Join(lead[start:], " ")), len(excerpt))-longest/3, 0)
+	if excerpt = excerpt[skipped:]; len(excerpt) > longest || end < len(all) {
 		excerpt = append(excerpt[:min(len(excerpt), longest)], '…')
 	}
-	if start > 0 {
+	if start > 0 || skipped > 0 {
 		return "…" + string(excerpt)
 	}
 	return string(excerpt)
+}
+
+// find returns where a text has a word or, failing that, another form of it; or -1.
+func find(text, word string) int {
+	if i := strings.Index(text, word); i >= 0 {
+		return i
+	}
+	// A stem can end in a letter that some forms lack: "retri", "cache".
+	root := stem(word)
+	if len(root) > len("use") {
+		root = strings.TrimRight(root, "ie")
+	}
+	return strings.Index(text, root)
 }

@@ -63,24 +63,24 @@ func (db *DB) Search(ctx context.Context, text string, q gitflow.Query) ([]*tick
 
 // tiers returns the FTS5 queries for the words of a text. Each matches all that the one before it does.
 func tiers(text string) []string {
+	const and = " AND "
 	var inTitle, whole, begun []string
 	for word := range strings.FieldsSeq(text) {
-		terms, open := words.Phrase("", word)
+		terms := words.Phrase("", word)
 		phrase := `"` + terms + `"`
 		if terms == "" || slices.Contains(whole, phrase) {
 			continue
 		}
-		marked, _ := words.Phrase(words.TitleMark, word)
-		inTitle, whole = append(inTitle, `"`+marked+`"`), append(whole, phrase)
-		if open {
-			phrase += "*"
+		inTitle, whole = append(inTitle, `"`+words.Phrase(words.TitleMark, word)+`"`), append(whole, phrase)
+		if beginnings := words.Beginnings(word); beginnings != nil {
+			phrase = `("` + strings.Join(beginnings, `"* OR "`) + `"*)`
 		}
 		begun = append(begun, phrase)
 	}
 	if len(whole) == 0 {
 		return nil
 	}
-	return slices.Compact([]string{strings.Join(inTitle, " "), strings.Join(whole, " "), strings.Join(begun, " ")})
+	return slices.Compact([]string{strings.Join(inTitle, and), strings.Join(whole, and), strings.Join(begun, and)})
 }
 
 // best returns the first places of the tiers, each once. Within a tier, equal scores keep their order.

@@ -54,6 +54,26 @@ func TestSearchRanksByTierThenScore(t *testing.T) {
 	}
 }
 
+func TestSearchFindsEveryBeginningOfAWord(t *testing.T) {
+	for _, word := range strings.Fields("authentication running libraries notifications copyright happily dying queryParams max_retryCount") {
+		search := searcher(t, [2]string{word, ""}, [2]string{"", "so " + word})
+		for i := range word {
+			if got := search(word[:i+1], 0); len(got) != 2 {
+				t.Errorf("%q of %q: got %v", word[:i+1], word, got)
+			}
+		}
+	}
+}
+
+func TestSearchFindsWordsInsideNames(t *testing.T) {
+	search := searcher(t, [2]string{"", "getUserById throws NullPointerException"}, [2]string{"", "The HTTPServer of v1.2.3 won’t stop"}, [2]string{"", "abuser 11.2"})
+	for text, want := range map[string][]int{"user": {0}, "UserById": {0}, "pointerexception": {0}, "exceptions": {0}, "server": {1}, "1.2": {1}, "v1.2.3": {1}, "won't": {1}} {
+		if got := search(text, 0); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 func TestACrowdComesNewestFirstBehindTheTitles(t *testing.T) {
 	texts := append([][2]string{{"Common", ""}, {"Common but longer", ""}}, slices.Repeat([][2]string{{"Other", "common"}}, crowd)...)
 	if got, want := searcher(t, texts...)("common", 4), []int{0, 1, crowd + 1, crowd}; !slices.Equal(got, want) {
