@@ -126,6 +126,11 @@ func TestBoardPageInChromium(t *testing.T) {
 	b.await(`parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 50`, "true")
 	b.await(`[window.ran ?? 0, document.images.length, performance.getEntriesByType("resource").length].join()`, "0,0,0")
 
+	for name, title := range map[string]string{"BD-7": "Issue 7", hostile[:7]: hostileTitle} {
+		b.visit("file://" + page + "#" + name)
+		b.await(`document.querySelector("dialog[open] h2")?.textContent`, title)
+	}
+
 	// A served page follows the tickets, and keeps what the reader has open.
 	b.visit(servedBoard(t, a) + "#" + hostile)
 	b.await(`document.getElementById("freshness")?.textContent`, "Live")

@@ -30,7 +30,7 @@ function draw() {
 // The address names the open ticket, so that it can be linked to and Back works.
 let opener;
 function drawDetails() {
-  const t = byID.get(location.hash.slice(1));
+  const t = named(location.hash.slice(1));
   if (!t) return dialog.close();
   redraw(dialog, details(t));
   if (!dialog.open) {

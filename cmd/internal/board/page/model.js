@@ -20,6 +20,14 @@ function load([head, ...all]) {
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 
+// As on the command line: an id, a key, or a prefix that only one id has. The name is as an address spells it.
+function named(name) {
+  const wanted = name.toLowerCase();
+  if (!wanted || byID.has(wanted)) return byID.get(wanted);
+  const found = tickets.filter((t) => (t.key && encodeURI(t.key.toLowerCase()).toLowerCase() === wanted) || (wanted.length >= 4 && t.id.startsWith(wanted)));
+  return found.length === 1 ? found[0] : undefined;
+}
+
 function searchText(t) {
   return (t.searchText ??= fold([
     t.id, t.key, t.title, t.labels, t.holder, t.role, t.project, t.body, t.analysis, t.contract, t.plan, t.reason, t.boundary, t.files,
