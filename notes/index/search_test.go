@@ -55,7 +55,7 @@ func TestSearchRanksByTierThenScore(t *testing.T) {
 }
 
 func TestSearchFindsEveryBeginningOfAWord(t *testing.T) {
-	for _, word := range strings.Fields("authentication running libraries notifications copyright happily dying queryParams max_retryCount") {
+	for word := range strings.FieldsSeq("authentication running libraries notifications copyright happily dying queryParams max_retryCount") {
 		search := searcher(t, [2]string{word, ""}, [2]string{"", "so " + word})
 		for i := range word {
 			if got := search(word[:i+1], 0); len(got) != 2 {
