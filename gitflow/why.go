@@ -98,16 +98,17 @@ func (f *Flow) blame(ctx context.Context, target string) (path string, runs []gi
 		target = filepath.Join(f.Repo.Path(f.Repo.Prefix), target)
 	}
 	var first, last int
-	if colon := strings.LastIndexByte(target, ':'); colon >= 0 && !exists(target) && exists(target[:colon]) {
-		from, to, isRange := strings.Cut(target[colon+1:], "-")
+	if file, place, ok := cutPlace(target); ok {
+		lines, _, _ := strings.Cut(place, ":") // a compiler adds the column
+		from, to, isRange := strings.Cut(lines, "-")
 		first, _ = strconv.Atoi(from)
 		if last = first; isRange {
 			last, _ = strconv.Atoi(to)
 		}
 		if first < 1 || last < first {
-			return "", nil, fault.Usage("%.40q is no line or range of lines", target[colon+1:]).Try("use PATH:12 or PATH:12-20")
+			return "", nil, fault.Usage("%.40q is no line or range of lines", place).Try("use PATH:12 or PATH:12-20")
 		}
-		target = target[:colon]
+		target = file
 	}
 	path, inside := f.Repo.Relative(target)
 	switch {
@@ -123,6 +124,18 @@ func (f *Flow) blame(ctx context.Context, target string) (path string, runs []gi
 		err = fault.New("no-blame", "git cannot blame %s: %s", path, failure.Stderr)
 	}
 	return path, runs, err
+}
+
+// cutPlace parts a file from the place in it that follows a colon. A file's own name may have colons.
+func cutPlace(target string) (file, place string, ok bool) {
+	for file = target; !exists(file); {
+		colon := strings.LastIndexByte(file, ':')
+		if colon <= len(filepath.VolumeName(file)) {
+			return target, "", false
+		}
+		file, place, ok = target[:colon], target[colon+1:], true
+	}
+	return file, place, ok
 }
 
 // behind returns the blamed commits, and the tickets of each: those that it is
