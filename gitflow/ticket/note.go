@@ -120,7 +120,11 @@ func hasMoreThanComments(events, others []*Event) bool {
 
 // lacking returns the others that are not among the events.
 func lacking(events, others []*Event) []*Event {
-	return slices.DeleteFunc(slices.Clone(others), func(e *Event) bool { return has(events, e.ID) })
+	known := make(map[string]bool, len(events))
+	for _, e := range events {
+		known[e.ID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(others), func(e *Event) bool { return known[e.ID] })
 }
 
 func has(events []*Event, id string) bool {
