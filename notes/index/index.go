@@ -19,7 +19,7 @@ import (
 
 // version changes with the schema and with the rules of folding, so builds
 // that differ in either never share a file.
-const version = 5
+const version = 3
 
 // FileName is what the index is called.
 func FileName() string { return fileName(version) }

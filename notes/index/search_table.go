@@ -15,8 +15,7 @@ import (
 const searchSchema = `
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(marked, title, gist, prose,
 	content='', contentless_delete=1, tokenize="ascii tokenchars '` + words.Marks + `'");
-INSERT INTO search (search, rank) VALUES ('hashsize', 4194304), ('automerge', 16), ('crisismerge', 64);
-DELETE FROM search WHERE rowid IN (SELECT place FROM retired);`
+INSERT INTO search (search, rank) VALUES ('hashsize', 4194304), ('automerge', 8);`
 
 // score weighs those columns.
 const score = "bm25(search, 8, 8, 2, 1)"
@@ -42,18 +41,24 @@ func (db *DB) SearchIsBehind(ctx context.Context) (behind bool, err error) {
 
 // UpdateSearch brings the search table up to date. It needs the lock.
 func (db *DB) UpdateSearch(ctx context.Context, progress func(done, total int)) error {
-	if _, err := db.conn.ExecContext(ctx, searchSchema); err != nil {
-		return wrap(err)
-	}
 	searched, err := db.numbers(ctx, "SELECT n FROM searched")
 	if err != nil {
 		return err
+	}
+	begin := "DELETE FROM search WHERE rowid IN (SELECT place FROM retired); DELETE FROM retired"
+	end := "REPLACE INTO searched (rowid, n) SELECT 1, ifnull(max(n), 0) FROM ticket;"
+	if len(searched) == 0 {
+		// Every search looks into every segment, so a new table is left with one.
+		begin, end = searchSchema, end+"INSERT INTO search (search) VALUES ('optimize')"
 	}
 	// Rows that come in their order are written in few segments.
 	places, err := db.numbers(ctx, "SELECT "+place+` FROM ticket
 		WHERE n > ifnull((SELECT n FROM searched), 0) OR n IN (SELECT place`+numberIn+" FROM retired) ORDER BY 1")
 	if err := cmp.Or(err, db.expect(ctx, len(places))); err != nil {
 		return err
+	}
+	if _, err := db.conn.ExecContext(ctx, begin); err != nil {
+		return wrap(err)
 	}
 	var done int
 	for some := range slices.Chunk(places, manyRows) {
@@ -63,11 +68,7 @@ func (db *DB) UpdateSearch(ctx context.Context, progress func(done, total int)) 
 		done += len(some)
 		progress(done, len(places))
 	}
-	finish := "DELETE FROM retired; REPLACE INTO searched (rowid, n) SELECT 1, ifnull(max(n), 0) FROM ticket;"
-	if len(searched) == 0 {
-		finish += "INSERT INTO search (search) VALUES ('optimize')" // every search looks into every segment
-	}
-	_, err = db.conn.ExecContext(ctx, finish)
+	_, err = db.conn.ExecContext(ctx, end)
 	return wrap(err)
 }
 
