@@ -1,10 +1,13 @@
 package shellguard
 
 import (
+	"cmp"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-flowt/git-flowt/hooks/agent/patch"
@@ -20,11 +23,11 @@ func writerFor(name string) program {
 	case "touch":
 		return (*shell).touch
 	case "rm", "unlink":
-		return func(s *shell, words []string, _ string) { s.remove(usage("").parse(words).operands...) }
+		return (*shell).rm
 	case "cp":
-		return func(s *shell, words []string, _ string) { s.copyFiles(words) }
+		return (*shell).cp
 	case "mv":
-		return (*shell).move
+		return (*shell).mv
 	case "mkdir":
 		return (*shell).mkdir
 	case "sed", "gsed":
@@ -37,46 +40,6 @@ func writerFor(name string) program {
 		return (*shell).applyPatch
 	}
 	return nil
-}
-
-func (s *shell) write(words ...string) {
-	for _, word := range words {
-		if path, ok := s.locate(word); ok && !isDevice(path) && !s.isFolder(path) {
-			s.Writes = append(s.Writes, Write{Path: path})
-		}
-	}
-}
-
-func (s *shell) remove(words ...string) {
-	for _, word := range words {
-		path, ok := s.locate(word)
-		if !ok {
-			continue
-		}
-		if exists(path) {
-			s.Writes = append(s.Writes, Write{Path: path, Removes: true})
-			continue
-		}
-		// What the command both creates and removes leaves no trace.
-		below := path + string(filepath.Separator)
-		s.Writes = slices.DeleteFunc(s.Writes, func(w Write) bool { return w.Path == path || strings.HasPrefix(w.Path, below) })
-	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// isDevice is true of a path such as /dev/stdout, which leads somewhere else for every process.
-func isDevice(path string) bool {
-	dir := filepath.Dir(path)
-	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(path, "/proc/")
-}
-
-func (s *shell) isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return s.made[path] || err == nil && info.IsDir()
 }
 
 func writesOperands(flags usage) program {
@@ -101,39 +64,90 @@ func (s *shell) mkdir(words []string, _ string) {
 	}
 }
 
-func (s *shell) move(words []string, _ string) { s.remove(s.copyFiles(words)...) }
-
-// copyFiles notes what cp or mv creates, and returns the sources.
-func (s *shell) copyFiles(words []string) (sources []string) {
-	args := usage("-t --target-directory -S --suffix").parse(words)
-	sources, target := args.operands, args.value("-t", "--target-directory")
-	into := target != ""
-	if !into {
-		if len(sources) < 2 {
-			return nil
-		}
-		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+// mktemp stands in a name for the one that the program would choose.
+func (s *shell) mktemp(words []string) string {
+	args := usage("-p --suffix").parse(words)
+	dir := cmp.Or(args.value("-p", "--tmpdir"), os.TempDir())
+	if template := args.operand(0); template != "" && !args.has("-t", "-p", "--tmpdir") {
+		dir = filepath.Dir(template)
 	}
-	destination, ok := s.locate(target)
-	if !ok {
-		return sources
+	if !filepath.IsAbs(dir) {
+		return unknown
 	}
-	into = into || s.isFolder(destination) && !args.has("-T", "--no-target-directory")
-	for _, source := range sources {
-		if into {
-			s.copyTo(filepath.Join(destination, filepath.Base(source)), source)
-		} else {
-			s.copyTo(destination, source)
-		}
-	}
-	return sources
+	path := filepath.Join(dir, "tmp.XXXXXX"+strconv.Itoa(s.statements))
+	s.made[path] = args.has("-d", "--directory")
+	return path
 }
 
-// copyTo notes a copy of a file, or of the files in a folder.
-func (s *shell) copyTo(destination, source string) {
-	from, ok := s.locate(source)
-	if !ok || !s.isFolder(from) {
-		s.write(destination)
+func (s *shell) rm(words []string, _ string) {
+	args := usage("").parse(words)
+	for _, word := range args.operands {
+		if path, _ := s.locate(word); args.has("-r", "-R", "--recursive") || !isRealFolder(path) {
+			s.remove(word)
+		}
+	}
+}
+
+const copyUsage usage = "-t --target-directory -S --suffix"
+
+func (s *shell) cp(words []string, _ string) {
+	args := copyUsage.parse(words)
+	for source, destination := range s.destinations(args) {
+		if args.has("-r", "-R", "-a", "--recursive", "--archive") {
+			s.copyTree(destination, source)
+		} else if from, _ := s.locate(source); !s.isFolder(from) {
+			s.write(destination)
+		}
+	}
+}
+
+func (s *shell) mv(words []string, _ string) {
+	for source, destination := range s.destinations(copyUsage.parse(words)) {
+		from, _ := s.locate(source)
+		if destination != "" && s.movedFrom[from] == destination {
+			// What is put aside and then put back has not changed.
+			s.unwrite(from)
+			s.unwrite(destination)
+			continue
+		}
+		s.copyTree(destination, source)
+		s.remove(source)
+		if destination != "" && !exists(destination) {
+			s.movedFrom[destination] = from
+		}
+	}
+}
+
+// destinations yields each source of cp or mv with the path that it gets, or "" if that cannot be told.
+func (s *shell) destinations(args arguments) iter.Seq2[string, string] {
+	sources, target := args.operands, args.value("-t", "--target-directory")
+	into := target != ""
+	if !into && len(sources) > 0 {
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	return func(yield func(string, string) bool) {
+		for _, source := range sources {
+			destination, ok := s.locate(target)
+			from, _ := s.locate(source)
+			isFolder := s.isFolder(destination) || strings.HasSuffix(target, "/") && !s.isFolder(from)
+			if ok && (into || isFolder && !args.has("-T", "--no-target-directory")) && s.movedFrom[from] != destination {
+				destination = filepath.Join(destination, filepath.Base(source))
+			}
+			if (!args.has("-n", "--no-clobber") || !exists(destination)) && !yield(source, destination) {
+				return
+			}
+		}
+	}
+}
+
+// copyTree notes a copy of a file, or of the files in a folder.
+func (s *shell) copyTree(destination, source string) {
+	from, _ := s.locate(source)
+	if destination == "" || !s.isFolder(from) {
+		// A source that is yet to be built may be a folder, and only its files could be judged.
+		if exists(destination) || exists(from) || slices.Contains(s.Writes, Write{Path: from}) {
+			s.write(destination)
+		}
 		return
 	}
 	limit := len(s.Writes) + maxFiles
@@ -149,22 +163,27 @@ func (s *shell) copyTo(destination, source string) {
 }
 
 func (s *shell) sed(words []string, _ string) {
-	// BSD's -i takes its suffix as a word of its own, which is mostly empty.
-	if i := slices.Index(words, "-i"); i >= 0 && i+1 < len(words) && slices.Contains([]string{"", ".bak", ".orig", ".old", ".tmp"}, words[i+1]) {
-		words = slices.Delete(slices.Clone(words), i+1, i+2)
-	}
 	switch args := usage("-e --expression -f --file -l -i?").parse(words); {
 	case !args.has("-i", "--in-place"):
 	case args.has("-e", "--expression", "-f", "--file"):
-		s.write(args.operands...)
+		s.rewrite(args.operands)
 	default:
-		s.write(args.after(1)...)
+		s.rewrite(args.after(1))
 	}
 }
 
 func (s *shell) perl(words []string, _ string) {
 	if args := usage("-e -E -I -i? -M? -m? -F? -x?").leading(words); args.has("-i") && args.has("-e", "-E") {
-		s.write(args.operands...)
+		s.rewrite(args.operands)
+	}
+}
+
+// rewrite notes edits in place. They create no file, so any other word, such as the suffix after BSD's sed -i, is none.
+func (s *shell) rewrite(words []string) {
+	for _, word := range words {
+		if path, _ := s.locate(word); exists(path) {
+			s.write(path)
+		}
 	}
 }
 

@@ -28,8 +28,18 @@ func (s *shell) git(words []string, stdin string) {
 			s.runHooks(settings, args, "-n")
 			s.act(Commit, "")
 		}
-	case "merge", "pull", "rebase", "am", "cherry-pick", "revert":
-		s.runHooks(settings, usage("-m --message -F --file -x --exec").parse(words))
+	case "merge", "am", "cherry-pick", "revert":
+		s.runHooks(settings, usage("-m --message -F --file").parse(words))
+	case "pull":
+		args := usage("").parse(words)
+		s.runHooks(settings, args)
+		s.fetch(args)
+	case "rebase":
+		args := usage("-x --exec").parse(words)
+		s.runHooks(settings, args)
+		for _, script := range slices.Concat(args.flags["-x"], args.flags["--exec"]) {
+			s.script(script)
+		}
 	case "switch", "checkout":
 		s.ChangesTicket = s.ChangesTicket || !slices.Contains(words, "--")
 	case "push":
@@ -50,13 +60,15 @@ func (s *shell) git(words []string, stdin string) {
 		}
 	case "mv":
 		if !usage("").parse(words).has("-n", "--dry-run") {
-			s.move(words, stdin)
+			s.mv(words, stdin)
 		}
 	}
 }
 
 // runHooks notes whatever would keep a git command from running its hooks.
 func (s *shell) runHooks(settings []string, args arguments, shortFlags ...string) {
+	// A file that is put aside just for this, such as a hook, is missed even if it comes back.
+	clear(s.movedFrom)
 	// Git takes any prefix of a flag that is unambiguous.
 	cause := args.which(append(shortFlags, "--no-verify", "--no-verif", "--no-veri")...)
 	for _, setting := range settings {

@@ -23,10 +23,14 @@ func programFor(word string) program {
 		return (*shell).flowt
 	case "gh":
 		return (*shell).gh
-	case "cd", "pushd":
+	case "cd":
 		return (*shell).cd
+	case "pushd":
+		return (*shell).pushd
 	case "popd":
-		return func(s *shell, _ []string, _ string) { s.vars["PWD"] = unknown }
+		return (*shell).popd
+	case "trap":
+		return (*shell).trap
 	case "read", "unset":
 		return (*shell).forget
 	case "sh", "bash", "zsh", "dash", "ksh":
@@ -41,6 +45,12 @@ func programFor(word string) program {
 		return wrapper("-k --kill-after -s --signal", 1)
 	case "nice", "ionice", "stdbuf", "exec", "time", "nohup", "setsid":
 		return wrapper("-n --adjustment -c -i -o -e -a -f --format", 0)
+	case "flock":
+		return wrapper("-w --wait --timeout -E", 1)
+	case "uv", "poetry", "pipenv", "bundle", "mise":
+		return runner(0)
+	case "direnv":
+		return runner(1)
 	case "command", "builtin":
 		return (*shell).command
 	case "xargs":
@@ -71,6 +81,18 @@ func (s *shell) changeDir(target string) {
 	s.vars["OLDPWD"], s.vars["PWD"] = s.vars["PWD"], cmp.Or(dir, unknown)
 }
 
+// pushd keeps the folders to return to in a variable, a line each, so that they are as certain as any other.
+func (s *shell) pushd(words []string, stdin string) {
+	s.vars["DIRSTACK"] = s.vars["PWD"] + "\n" + s.vars["DIRSTACK"]
+	s.cd(words, stdin)
+}
+
+func (s *shell) popd([]string, string) {
+	dir, rest, _ := strings.Cut(s.vars["DIRSTACK"], "\n")
+	s.vars["DIRSTACK"] = rest
+	s.changeDir(dir)
+}
+
 func (s *shell) forget(names []string, _ string) {
 	for _, name := range names {
 		s.vars[name] = unknown
@@ -82,7 +104,7 @@ func (s *shell) subshell(words []string, stdin string) {
 	case args.has("-n"): // it only checks the syntax
 	case args.has("-c"):
 		s.fork().script(args.operand(0))
-	case len(args.operands) == 0:
+	case len(args.operands) == 0, args.has("-s"):
 		s.fork().script(stdin)
 	}
 }
@@ -99,6 +121,18 @@ func wrapper(flags usage, operands int) program {
 			child.vars[name] = value
 		}
 		child.execute(words, stdin)
+	}
+}
+
+// runner is a tool that runs a program in a project's environment. Its flags, which may name another folder, hide the call.
+func runner(operands int) program {
+	return func(s *shell, words []string, stdin string) {
+		if len(words) <= operands || words[0] != "run" && words[0] != "exec" {
+			return
+		}
+		if args := usage("").leading(words[1+operands:]); len(args.flags) == len(args.flags["--"]) {
+			s.fork().execute(args.operands, stdin)
+		}
 	}
 }
 

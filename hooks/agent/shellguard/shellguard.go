@@ -49,23 +49,38 @@ type Act struct {
 
 // These limits keep the parser's stack and the work of one call small.
 const (
-	maxScript = 256 << 10
-	maxDepth  = 8 // of scripts within scripts
-	maxFiles  = 1000
+	maxScript     = 256 << 10
+	maxDepth      = 8 // of scripts and functions within each other
+	maxStatements = 20_000
+	maxRounds     = 16 // of a loop
+	maxFiles      = 1000
 )
 
 // Read returns the effects of a script that starts in the folder dir. home is what "~" stands for.
 func Read(script, dir, home string) Effects {
-	top := shell{Effects: &Effects{}, vars: variables{"HOME": home, "PWD": dir}, made: map[string]bool{}}
+	all := &reading{made: map[string]bool{}, movedFrom: map[string]string{}, functions: map[string]*syntax.Stmt{}}
+	top := shell{reading: all, vars: variables{"HOME": home, "PWD": dir}}
 	top.script(script)
-	return *top.Effects
+	for _, trap := range all.traps {
+		trap()
+	}
+	return all.Effects
+}
+
+// reading is what has been learnt so far, in all of a command's processes.
+type reading struct {
+	Effects
+	made       map[string]bool   // the folders that earlier commands create
+	movedFrom  map[string]string // where each renamed path was before
+	functions  map[string]*syntax.Stmt
+	traps      []func()
+	statements int
 }
 
 // shell is the state of one shell process, as far as it can be told.
 type shell struct {
-	*Effects
+	*reading
 	vars  variables
-	made  map[string]bool // the folders that earlier commands create
 	depth int
 }
 
@@ -76,7 +91,7 @@ func (s *shell) fork() *shell {
 }
 
 func (s *shell) script(text string) {
-	if len(text) > maxScript || s.depth >= maxDepth {
+	if len(text) > maxScript || s.depth >= maxDepth || s.statements > maxStatements {
 		return
 	}
 	s.depth++
@@ -97,17 +112,6 @@ func (s *shell) run(statements ...*syntax.Stmt) {
 	}
 }
 
-// maybe reads statements that need not run. Whatever they set is unknown afterwards.
-func (s *shell) maybe(statements ...*syntax.Stmt) {
-	branch := s.fork()
-	branch.run(statements...)
-	for name, value := range branch.vars {
-		if s.vars[name] != value {
-			s.vars[name] = unknown
-		}
-	}
-}
-
 func (s *shell) visit(node syntax.Node) (descend bool) {
 	switch n := node.(type) {
 	case *syntax.Stmt:
@@ -121,16 +125,15 @@ func (s *shell) visit(node syntax.Node) (descend bool) {
 	case *syntax.BinaryCmd:
 		s.binary(n)
 	case *syntax.IfClause:
-		s.run(n.Cond...)
-		if s.maybe(n.Then...); n.Else != nil {
-			s.maybe(&syntax.Stmt{Cmd: n.Else})
-		}
+		s.branch(n)
 	case *syntax.CaseItem:
 		s.maybe(n.Stmts...)
 	case *syntax.FuncDecl:
-		body := s.fork()
-		body.vars = variables{} // it is called from who knows where
-		body.run(n.Body)
+		if n.Name != nil {
+			s.functions[n.Name.Value] = n.Body
+		}
+	case *syntax.ForClause:
+		return !s.unroll(n)
 	case *syntax.WordIter:
 		s.vars[n.Name.Value] = unknown
 		return true
@@ -142,20 +145,10 @@ func (s *shell) visit(node syntax.Node) (descend bool) {
 	return false
 }
 
-func (s *shell) binary(command *syntax.BinaryCmd) {
-	switch command.Op {
-	case syntax.AndStmt:
-		s.run(command.X, command.Y)
-	case syntax.OrStmt:
-		s.run(command.X)
-		s.maybe(command.Y)
-	default: // a pipe
-		s.fork().run(command.X)
-		s.fork().run(command.Y)
-	}
-}
-
 func (s *shell) statement(statement *syntax.Stmt) {
+	if s.statements++; s.statements > maxStatements {
+		return
+	}
 	if statement.Background {
 		s = s.fork()
 	}
@@ -190,6 +183,10 @@ func (s *shell) call(call *syntax.CallExpr, stdin string) {
 	}
 	for _, word := range call.Args {
 		s.walk(word)
+	}
+	if body := s.functions[call.Args[0].Lit()]; body != nil {
+		s.callFunction(body)
+		return
 	}
 	// Only for a program that matters is it worth expanding patterns.
 	if first := s.fields(call.Args[0]); len(first) > 0 && programFor(first[0]) == nil {

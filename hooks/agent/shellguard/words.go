@@ -1,14 +1,16 @@
 package shellguard
 
 import (
+	"cmp"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-flowt/git-flowt/gitflow/git"
 )
 
 // unknown stands in a word for any part that only running the command would reveal.
@@ -35,16 +37,38 @@ func (variables) Each(func(string, expand.Variable) bool) {}
 func (s *shell) expansion() *expand.Config {
 	config := &expand.Config{
 		Env: s.vars,
-		CmdSubst: func(output io.Writer, _ *syntax.CmdSubst) error {
-			_, err := io.WriteString(output, unknown)
+		CmdSubst: func(output io.Writer, command *syntax.CmdSubst) error {
+			_, err := io.WriteString(output, s.output(command))
 			return err
 		},
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return unknown, nil },
 	}
 	if _, ok := s.locate("."); ok {
-		config.ReadDir2 = os.ReadDir
+		config.ReadDir2 = s.readDir
 	}
 	return config
+}
+
+// output returns what a command substitution prints, for the few that name a place to work in.
+func (s *shell) output(command *syntax.CmdSubst) string {
+	if len(command.Stmts) != 1 {
+		return unknown
+	}
+	call, ok := command.Stmts[0].Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || !slices.Contains([]string{"pwd", "git", "mktemp"}, call.Args[0].Lit()) {
+		return unknown
+	}
+	words := s.fields(call.Args...)
+	switch dir, located := s.locate("."); {
+	case words[0] == "mktemp":
+		return s.mktemp(words[1:])
+	case located && words[0] == "pwd":
+		return dir
+	case located && slices.Equal(words, []string{"git", "rev-parse", "--show-toplevel"}):
+		root, _ := git.WorktreeOf(filepath.Join(dir, "any"))
+		return cmp.Or(root, unknown)
+	}
+	return unknown
 }
 
 // fields expands words into a program's arguments.
@@ -89,89 +113,3 @@ func (s *shell) locate(word string) (path string, ok bool) {
 	}
 	return filepath.Join(dir, word), true
 }
-
-// arguments are a program's, sorted as getopt does.
-type arguments struct {
-	flags    map[string][]string // the values of each, by its name with dashes
-	operands []string
-}
-
-// usage tells which flags take a value, as a list of their names. One that
-// ends in "?" takes a value only if it is attached.
-type usage string
-
-// parse takes flags from anywhere before "--".
-func (u usage) parse(words []string) arguments {
-	args := u.leading(words)
-	rest := args.operands
-	for args.operands = nil; len(rest) > 0 && !args.has("--"); {
-		args.operands = append(args.operands, rest[0])
-		rest = u.takeFlags(args.flags, rest[1:])
-	}
-	args.operands = append(args.operands, rest...)
-	return args
-}
-
-// leading takes flags up to the first operand, as a program does that runs another.
-func (u usage) leading(words []string) arguments {
-	flags := map[string][]string{}
-	return arguments{flags: flags, operands: u.takeFlags(flags, words)}
-}
-
-func (u usage) takeFlags(flags map[string][]string, words []string) (rest []string) {
-	valued := strings.Fields(string(u))
-	for len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && flags["--"] == nil {
-		name, value, attached := strings.Cut(words[0], "=")
-		if !strings.HasPrefix(name, "--") {
-			name, value = takeCluster(flags, words[0], valued)
-			attached = value != ""
-		}
-		if words = words[1:]; !attached && slices.Contains(valued, name) && len(words) > 0 {
-			value, words = words[0], words[1:]
-		}
-		flags[name] = append(flags[name], value)
-	}
-	return words
-}
-
-// takeCluster notes the flags in a word such as -anm, and returns the last with what is attached to it.
-func takeCluster(flags map[string][]string, word string, valued []string) (name, value string) {
-	for i := 1; ; i++ {
-		name, value = "-"+word[i:i+1], word[i+1:]
-		if value == "" || slices.Contains(valued, name) || slices.Contains(valued, name+"?") {
-			return name, value
-		}
-		flags[name] = append(flags[name], "")
-	}
-}
-
-// which returns the first of the named flags that is given, or "".
-func (a arguments) which(names ...string) string {
-	for _, name := range names {
-		if a.flags[name] != nil {
-			return name
-		}
-	}
-	return ""
-}
-
-func (a arguments) has(names ...string) bool { return a.which(names...) != "" }
-
-// value returns the last value of a flag that goes by several names, or "".
-func (a arguments) value(names ...string) string {
-	if values := a.flags[a.which(names...)]; len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-// operand returns the one at an index, or "".
-func (a arguments) operand(i int) string {
-	if i < len(a.operands) {
-		return a.operands[i]
-	}
-	return ""
-}
-
-// after returns the operands that follow the first n.
-func (a arguments) after(n int) []string { return a.operands[min(n, len(a.operands)):] }

@@ -1,0 +1,75 @@
+package shellguard
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func (s *shell) write(words ...string) {
+	for _, word := range words {
+		if path, ok := s.locate(word); ok && !isDevice(path) && !s.isFolder(path) {
+			s.Writes = append(s.Writes, Write{Path: path})
+		}
+	}
+}
+
+func (s *shell) remove(words ...string) {
+	for _, word := range words {
+		if path, ok := s.locate(word); exists(path) {
+			s.Writes = append(s.Writes, Write{Path: path, Removes: true})
+		} else if ok {
+			s.unwrite(path) // what the command both creates and removes leaves no trace
+		}
+	}
+}
+
+// unwrite forgets the changes at and below a path.
+func (s *shell) unwrite(path string) {
+	below := path + string(filepath.Separator)
+	s.Writes = slices.DeleteFunc(s.Writes, func(w Write) bool { return w.Path == path || strings.HasPrefix(w.Path, below) })
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isDevice is true of a path such as /dev/stdout, which leads somewhere else for every process.
+func isDevice(path string) bool {
+	dir := filepath.Dir(path)
+	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(path, "/proc/")
+}
+
+func (s *shell) isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return s.made[path] || err == nil && info.IsDir()
+}
+
+// isRealFolder is false of a link to one.
+func isRealFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+// readDir lists a folder for a pattern to match, with the files that the command has created in it so far.
+func (s *shell) readDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := os.ReadDir(dir)
+	dir = filepath.Clean(dir)
+	for _, write := range s.Writes {
+		if filepath.Dir(write.Path) == dir && !exists(write.Path) {
+			entries, err = append(entries, newFile(filepath.Base(write.Path))), nil
+		}
+	}
+	return entries, err
+}
+
+// newFile is the name of a file that is not on the disk yet.
+type newFile string
+
+func (f newFile) Name() string             { return string(f) }
+func (newFile) IsDir() bool                { return false }
+func (newFile) Type() fs.FileMode          { return 0 }
+func (newFile) Info() (fs.FileInfo, error) { return nil, fs.ErrNotExist }
