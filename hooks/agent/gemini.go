@@ -8,9 +8,10 @@ import (
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 )
 
+const geminiSettings = ".gemini/settings.json"
+
 // gemini is the Gemini CLI.
 func gemini() *Adapter {
-	const settings = ".gemini/settings.json"
 	return &Adapter{
 		Name:          "gemini",
 		Advice:        "Start Gemini at the top of the repository, and trust the folder; otherwise it does not run the project's hooks.",
@@ -19,7 +20,7 @@ func gemini() *Adapter {
 		skipsGitHooks: true,
 		encode:        encodeGemini,
 		parts: func(a *Adapter) []part {
-			return []part{a.nestedHooks(settings, hookTimeout*1000), a.importer("GEMINI.md"), mcpServer(settings)}
+			return []part{a.nestedHooks(geminiSettings, hookTimeout*1000), a.importer("GEMINI.md"), mcpServer(geminiSettings)}
 		},
 		folder: ".gemini", setting: geminiSetting,
 	}

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	kiroName   = "kiro"
-	kiroDenial = 2
+	kiroName    = "kiro"
+	kiroDenial  = 2
+	kiroServers = ".kiro/settings/mcp.json"
 	// kiroProfile is the custom agent that carries the hooks in version 2 of the CLI.
 	kiroProfile = "flowt"
 )
@@ -26,7 +27,7 @@ func kiro() *Adapter {
 		},
 		encode: encodeKiro,
 		parts: func(a *Adapter) []part {
-			return []part{kiroHooks(a), kiroAgent(a), mcpServer(".kiro/settings/mcp.json"), kiroDefault()}
+			return []part{kiroHooks(a), kiroAgent(a), mcpServer(kiroServers), kiroDefault()}
 		},
 	}
 }
@@ -81,12 +82,12 @@ func kiroAgent(a *Adapter) part {
 
 // kiroDefault makes that agent the one that the CLI starts with here.
 func kiroDefault() part {
-	const key = "chat.defaultAgent"
+	const path, key = ".kiro/settings/cli.json", "chat.defaultAgent"
 	return part{
-		path:  ".kiro/settings/cli.json",
+		path:  path,
 		optIn: true,
-		put:   editJSON(func(doc *userfile.JSON) error { return doc.Set(kiroProfile, key) }),
-		remove: editJSON(func(doc *userfile.JSON) error {
+		put:   editJSON(path, func(doc *userfile.JSON) error { return doc.Set(kiroProfile, key) }),
+		remove: editJSON(path, func(doc *userfile.JSON) error {
 			if doc.Has(kiroProfile, key) {
 				doc.Delete(key)
 			}

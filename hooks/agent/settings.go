@@ -99,7 +99,7 @@ func (a *Adapter) hooks(path string, place func(Moment) (list []string, entry an
 		}
 		return nil
 	}
-	return part{path: path, sign: a.call(), put: editJSON(put), remove: editJSON(remove)}
+	return part{path: path, sign: a.call(), put: editJSON(path, put), remove: editJSON(path, remove)}
 }
 
 // ensureEntry returns the path of an entry in a list, adding it if need be.
@@ -152,7 +152,7 @@ func mcpServer(path string) part {
 		Args    []string `json:"args"`
 	}{"git", []string{"flowt", "mcp"}}
 	p := jsonSetting(path, server, "mcpServers", serverName)
-	p.remove = editJSON(func(doc *userfile.JSON) error {
+	p.remove = editJSON(path, func(doc *userfile.JSON) error {
 		if doc.Has(server.Command, "mcpServers", serverName, "command") && doc.Has(server.Args, "mcpServers", serverName, "args") {
 			doc.Delete("mcpServers", serverName)
 		}
@@ -163,7 +163,7 @@ func mcpServer(path string) part {
 
 // jsonSetting is a value that is added only where its key is absent.
 func jsonSetting(path string, value any, key ...string) part {
-	return part{path: path, put: editJSON(func(doc *userfile.JSON) error {
+	return part{path: path, put: editJSON(path, func(doc *userfile.JSON) error {
 		if doc.Get(key...).Exists() {
 			return nil
 		}
@@ -171,9 +171,17 @@ func jsonSetting(path string, value any, key ...string) part {
 	})}
 }
 
-func editJSON(change func(*userfile.JSON) error) edit {
+// dialectOf allows comments only where the agent does. It would drop any other file that has one, and our entries with it.
+func dialectOf(path string) userfile.Dialect {
+	if path == geminiSettings || path == kiroServers {
+		return userfile.WithComments
+	}
+	return userfile.Strict
+}
+
+func editJSON(path string, change func(*userfile.JSON) error) edit {
 	return func(old []byte) ([]byte, error) {
-		doc, err := userfile.ParseJSON(old)
+		doc, err := userfile.ParseJSON(old, dialectOf(path))
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/jsonc"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 )
@@ -18,35 +19,56 @@ import (
 // JSON edits a settings file in place: what it adds follows the file's layout,
 // and deleting it again gives back the same bytes. A path names an object's
 // members by key and a list's by index.
-type JSON struct{ text string }
+type JSON struct {
+	text string
+	bare string // the text with its comments blanked out, so that offsets agree
+}
+
+// Dialect is the JSON that a file's own program reads. None here takes trailing commas.
+type Dialect int
+
+// The dialects.
+const (
+	Strict Dialect = iota
+	WithComments
+)
 
 // ParseJSON takes a JSON object. No text at all counts as an empty one.
-func ParseJSON(text []byte) (*JSON, error) {
+func ParseJSON(text []byte, dialect Dialect) (*JSON, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
-		return &JSON{"{}\n"}, nil
+		text = []byte("{}\n")
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+	j := &JSON{text: string(text), bare: string(text)}
+	if dialect == WithComments {
+		j.bare = blankComments(j.text)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(j.bare), new(json.RawMessage))); ok {
 		line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
-		if rest := string(text[syntax.Offset-1:]); strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") {
-			return nil, fault.New("broken-json", "line %d has a comment, which an edit could lose", line).
+		if json.Valid([]byte(blankComments(j.text))) {
+			return nil, fault.New("broken-json", "line %d has a comment, and this file has to be plain JSON", line).
 				Try("take the comments out of the file, then run this again")
 		}
 		return nil, brokenJSON("line %d is not valid JSON: %v", line, syntax)
 	}
-	j := &JSON{string(text)}
 	if !j.Get().IsObject() {
 		return nil, brokenJSON("it should hold a JSON object")
 	}
 	return j, nil
 }
 
+// blankComments hides the commas from the library, which would blank the trailing ones too.
+func blankComments(text string) string {
+	const hidden = "\xff" // in no UTF-8 text
+	return strings.ReplaceAll(string(jsonc.ToJSON([]byte(strings.ReplaceAll(text, ",", hidden)))), hidden, ",")
+}
+
 func brokenJSON(format string, args ...any) error {
 	return fault.New("broken-json", format, args...).Try("mend the file, then run this again")
 }
 
-// Bytes returns the text, or nil once the object has no member left.
+// Bytes returns the text, or nil once it has no member and no comment left.
 func (j *JSON) Bytes() []byte {
-	if len(j.members(j.root())) == 0 {
+	if len(j.members(j.root())) == 0 && !j.hasComment(0, len(j.text)) {
 		return nil
 	}
 	return []byte(j.text)
@@ -95,7 +117,7 @@ func (j *JSON) Append(value any, path ...string) error {
 	return nil
 }
 
-// Delete takes out the value at a path, and the objects and lists that this leaves empty.
+// Delete takes out the value at a path, and the objects and lists that this leaves empty. Comments around it stay.
 func (j *JSON) Delete(path ...string) {
 	found, missing := j.find(path)
 	if len(missing) > 0 {
@@ -105,15 +127,33 @@ func (j *JSON) Delete(path ...string) {
 	parent, _ := j.find(parentPath)
 	siblings := j.members(parent)
 	switch i := slices.Index(siblings, found); {
+	case i < len(siblings)-1:
+		j.cutCommaAfter(found)
+		j.cut(found)
 	case i > 0:
-		j.splice(siblings[i-1].end, found.end, "")
-	case len(siblings) > 1:
-		j.splice(found.start, siblings[1].start, "")
+		j.cut(found)
+		j.cutCommaAfter(siblings[i-1])
+	case j.hasComment(parent.start, found.start) || j.hasComment(found.end, parent.end):
+		j.cut(found)
 	case len(parentPath) > 0:
 		j.Delete(parentPath...)
 	default:
 		j.splice(parent.value, parent.end, "{}")
 	}
+}
+
+// cut takes out a member with the space before it, unless that would draw what follows into a comment.
+func (j *JSON) cut(m member) {
+	start := j.spaceBefore(m.start)
+	if j.inLineComment(start) && !strings.HasPrefix(strings.TrimLeft(j.text[m.end:], " \t\r"), "\n") {
+		start = m.start
+	}
+	j.splice(start, m.end, "")
+}
+
+func (j *JSON) cutCommaAfter(m member) {
+	comma := m.end + strings.IndexByte(j.bare[m.end:], ',')
+	j.splice(comma, comma+1, "")
 }
 
 // member is where one entry lies in the text: its key, if it has one, is at start.
@@ -125,11 +165,11 @@ type member struct {
 const space = " \t\r\n"
 
 func (j *JSON) root() member {
-	start := len(j.text) - len(strings.TrimLeft(j.text, space))
-	return member{start: start, value: start, end: len(strings.TrimRight(j.text, space))}
+	start := len(j.bare) - len(strings.TrimLeft(j.bare, space))
+	return member{start: start, value: start, end: len(strings.TrimRight(j.bare, space))}
 }
 
-func (j *JSON) raw(m member) string { return j.text[m.value:m.end] }
+func (j *JSON) raw(m member) string { return j.bare[m.value:m.end] }
 
 func (j *JSON) members(parent member) []member {
 	container := gjson.Parse(j.raw(parent))
@@ -163,23 +203,35 @@ func (j *JSON) find(path []string) (found member, missing []string) {
 	return found, nil
 }
 
-// add puts a value, after its label, at the end of an object or a list.
+// add puts a value, after its label, at the end of an object or a list, below any comments there.
 func (j *JSON) add(parent member, label string, value any) {
-	siblings := j.members(parent)
+	siblings, end := j.members(parent), j.spaceBefore(parent.end-1)
 	if len(siblings) == 0 {
 		outer := j.indentAt(parent.start)
 		inner := outer + j.indentStep()
-		j.splice(parent.value+1, parent.end-1, "\n"+inner+label+j.layOut(value, inner)+"\n"+outer)
+		if !j.hasComment(parent.value, parent.end) {
+			j.splice(end, parent.end-1, "\n"+outer)
+		}
+		j.splice(end, end, "\n"+inner+label+j.layOut(value, inner))
 		return
 	}
 	last := siblings[len(siblings)-1]
-	gap := j.text[len(strings.TrimRight(j.text[:last.start], space)):last.start]
-	if !strings.Contains(gap, "\n") {
-		j.splice(last.end, last.end, ","+gap+label+encode(value, "", ""))
-		return
+	if gap := j.text[j.spaceBefore(last.start):last.start]; strings.Contains(gap, "\n") || j.inLineComment(end) {
+		indent := j.indentAt(last.start)
+		j.splice(end, end, "\n"+indent+label+j.layOut(value, indent))
+	} else {
+		j.splice(end, end, gap+label+encode(value, "", ""))
 	}
-	indent := j.indentAt(last.start)
-	j.splice(last.end, last.end, ",\n"+indent+label+j.layOut(value, indent))
+	j.splice(last.end, last.end, ",")
+}
+
+// spaceBefore returns where the white space that ends at an offset starts.
+func (j *JSON) spaceBefore(offset int) int { return len(strings.TrimRight(j.text[:offset], space)) }
+
+func (j *JSON) hasComment(start, end int) bool { return j.text[start:end] != j.bare[start:end] }
+
+func (j *JSON) inLineComment(offset int) bool {
+	return !strings.HasSuffix(blankComments(j.text[:offset]+"x"), "x")
 }
 
 func (j *JSON) splice(start, end int, text string) {
@@ -187,6 +239,7 @@ func (j *JSON) splice(start, end int, text string) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	j.text = j.text[:start] + text + j.text[end:]
+	j.bare = blankComments(j.text)
 }
 
 // indentAt returns the indentation of the line that holds an offset.
