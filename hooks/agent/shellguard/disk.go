@@ -12,6 +12,7 @@ func (s *shell) write(words ...string) {
 	for _, word := range words {
 		if path, ok := s.locate(word); ok && !isDevice(path) && !s.isFolder(path) {
 			s.Writes = append(s.Writes, Write{Path: path})
+			delete(s.movedFrom, path) // moving it back no longer undoes anything
 		}
 	}
 }
@@ -35,6 +36,11 @@ func (s *shell) unwrite(path string) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// willExist is true also of a file that the command has created so far.
+func (s *shell) willExist(path string) bool {
+	return exists(path) || slices.Contains(s.Writes, Write{Path: path})
 }
 
 // isDevice is true of a path such as /dev/stdout, which leads somewhere else for every process.

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -144,8 +143,8 @@ func (s *shell) destinations(args arguments) iter.Seq2[string, string] {
 func (s *shell) copyTree(destination, source string) {
 	from, _ := s.locate(source)
 	if destination == "" || !s.isFolder(from) {
-		// A source that is yet to be built may be a folder, and only its files could be judged.
-		if exists(destination) || exists(from) || slices.Contains(s.Writes, Write{Path: from}) {
+		// A source that is yet to be built may be a folder, whose files cannot be told. An extension says that it is none.
+		if s.willExist(from) || exists(destination) || strings.LastIndexByte(filepath.Base(destination), '.') > 0 {
 			s.write(destination)
 		}
 		return
@@ -181,7 +180,7 @@ func (s *shell) perl(words []string, _ string) {
 // rewrite notes edits in place. They create no file, so any other word, such as the suffix after BSD's sed -i, is none.
 func (s *shell) rewrite(words []string) {
 	for _, word := range words {
-		if path, _ := s.locate(word); exists(path) {
+		if path, _ := s.locate(word); s.willExist(path) {
 			s.write(path)
 		}
 	}
