@@ -214,10 +214,14 @@ func TestMCPWithTheTypeScriptClient(t *testing.T) {
 
 func TestMCPAnswersAPipeline(t *testing.T) {
 	_, repo := mcpProject(t)
-	answers := repo.Feed(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh"}}}
+	const calls = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ticket","arguments":{"command":"new","title":"Piped"}}}
-`).Flowt("mcp")
-	same(t, "the calls answered", gjson.Get(answers, "..#.id").Raw, "[1,2]")
+`
+	same(t, "the calls answered", gjson.Get(repo.Feed(calls).Flowt("mcp"), "..#.id").Raw, "[1,2]")
 	same(t, "tickets", len(listAll(repo)), 1)
+
+	broken := repo.Feed(calls+"not JSON\n").Try("git-flowt", "mcp")
+	same(t, "the calls answered before a bad line", gjson.Get(broken.Stdout, "..#.id").Raw, "[1,2]")
+	same(t, "exit code", broken.Code, 2)
 }

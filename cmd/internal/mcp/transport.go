@@ -2,8 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"io"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +13,7 @@ import (
 const grace = 5 * time.Second
 
 // stdio is the SDK's transport, except that it answers what it has read. The SDK
-// drops the calls under way when the input ends, as it does at once in a pipeline.
+// drops the calls under way when the input ends, as it does at once in a pipeline, or is not JSON.
 type stdio struct {
 	sdk.Connection
 	owed     atomic.Int64
@@ -33,7 +31,7 @@ func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		s.owed.Add(1)
 	}
-	if errors.Is(err, io.EOF) {
+	if err != nil {
 		s.awaitAnswers()
 	}
 	return message, err
