@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
@@ -18,6 +19,14 @@ import (
 
 // ScratchDir is a folder in the working tree where anything may be written.
 const ScratchDir = ".flowt/tmp"
+
+// IsScratch is true in that folder, and of the files in git's own that have no say in what
+// is guarded: locks, the list of local ignores, and drafts of a commit message or a pull request.
+func IsScratch(name string) bool {
+	rest, inGit := strings.CutPrefix(name, ".git/")
+	isDraft := !strings.Contains(rest, "/") && (strings.Contains(rest, "MSG") || path.Ext(rest) == ".md" || path.Ext(rest) == ".txt")
+	return pattern.Within(ScratchDir, name) || inGit && (isDraft || rest == "info/exclude" || path.Ext(rest) == ".lock")
+}
 
 func checkRules(rules []string) error {
 	for i := range rules {
@@ -49,7 +58,7 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 	}
 	var files []git.FileChange
 	for _, name := range paths {
-		if !pattern.Within(ScratchDir, name) {
+		if !IsScratch(name) {
 			files = append(files, git.FileChange{Path: name})
 		}
 	}

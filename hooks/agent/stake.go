@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-flowt/git-flowt/gitflow"
 	"github.com/git-flowt/git-flowt/gitflow/git"
 	"github.com/git-flowt/git-flowt/gitflow/guard"
 	"github.com/git-flowt/git-flowt/hooks/agent/shellguard"
@@ -19,7 +20,7 @@ func pathsAtStake(ctx context.Context, writes []shellguard.Write) (paths, untrac
 	removals := map[string][]string{}
 	for _, write := range writes {
 		if !write.Removes {
-			if root, name := git.WorktreeOf(write.Path); root != "" && !isGitScratch(name) {
+			if root, name := git.WorktreeOf(write.Path); root != "" && !gitflow.IsScratch(name) {
 				paths = append(paths, write.Path)
 			}
 			continue
@@ -40,20 +41,12 @@ func pathsAtStake(ctx context.Context, writes []shellguard.Write) (paths, untrac
 	return slices.Compact(paths), untracked, nil
 }
 
-// isGitScratch is true of the files in git's own folder that have no say in what is guarded:
-// locks, the list of local ignores, and drafts of a commit message or a pull request.
-func isGitScratch(name string) bool {
-	rest, inside := strings.CutPrefix(name, ".git/")
-	isDraft := !strings.Contains(rest, "/") && (strings.Contains(rest, "MSG") || path.Ext(rest) == ".md" || path.Ext(rest) == ".txt")
-	return inside && (isDraft || rest == "info/exclude" || path.Ext(rest) == ".lock")
-}
-
 // filesBelow sorts the files at or below the names into those that are tracked or
 // steer the guard, and the others. Ignored files and scratch are in neither.
 func filesBelow(ctx context.Context, root string, names []string) (kept, loose []string, err error) {
 	for _, name := range names {
 		file := filepath.Join(root, name)
-		if _, err := os.Lstat(file); err == nil && guard.SteersGuard(name) && !isGitScratch(name) {
+		if _, err := os.Lstat(file); err == nil && guard.SteersGuard(name) && !gitflow.IsScratch(name) {
 			kept = append(kept, file)
 		}
 	}
