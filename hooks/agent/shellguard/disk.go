@@ -27,10 +27,16 @@ func (s *shell) remove(words ...string) {
 	}
 }
 
+// writesSoFar counts a look through many of them, as readDir counts a long listing, towards the limit on statements.
+func (s *shell) writesSoFar() []Write {
+	s.statements += len(s.Writes) / 500
+	return s.Writes
+}
+
 // unwrite forgets the changes at and below a path.
 func (s *shell) unwrite(path string) {
 	below := path + string(filepath.Separator)
-	s.Writes = slices.DeleteFunc(s.Writes, func(w Write) bool { return w.Path == path || strings.HasPrefix(w.Path, below) })
+	s.Writes = slices.DeleteFunc(s.writesSoFar(), func(w Write) bool { return w.Path == path || strings.HasPrefix(w.Path, below) })
 }
 
 func exists(path string) bool {
@@ -40,7 +46,7 @@ func exists(path string) bool {
 
 // willExist is true also of a file that the command has created so far.
 func (s *shell) willExist(path string) bool {
-	return exists(path) || slices.Contains(s.Writes, Write{Path: path})
+	return exists(path) || slices.Contains(s.writesSoFar(), Write{Path: path})
 }
 
 // isDevice is true of a path such as /dev/stdout, which leads somewhere else for every process.
@@ -64,11 +70,12 @@ func isRealFolder(path string) bool {
 func (s *shell) readDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(dir)
 	dir = filepath.Clean(dir)
-	for _, write := range s.Writes {
+	for _, write := range s.writesSoFar() {
 		if filepath.Dir(write.Path) == dir && !exists(write.Path) {
 			entries, err = append(entries, newFile(filepath.Base(write.Path))), nil
 		}
 	}
+	s.statements += len(entries) / 20
 	return entries, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -96,7 +97,15 @@ func (s *shell) cp(words []string, _ string) {
 			s.copyTree(destination, source)
 		} else if from, _ := s.locate(source); !s.isFolder(from) {
 			s.write(destination)
+			s.putAside(from, destination)
 		}
+	}
+}
+
+// putAside notes a copy or a move from which a file can be put back as it is on the disk.
+func (s *shell) putAside(from, destination string) {
+	if destination != "" && !exists(destination) && !slices.Contains(s.writesSoFar(), Write{Path: from}) {
+		s.movedFrom[destination] = from
 	}
 }
 
@@ -110,10 +119,8 @@ func (s *shell) mv(words []string, _ string) {
 			continue
 		}
 		s.copyTree(destination, source)
+		s.putAside(from, destination)
 		s.remove(source)
-		if destination != "" && !exists(destination) {
-			s.movedFrom[destination] = from
-		}
 	}
 }
 

@@ -185,8 +185,7 @@ func (s *shell) call(call *syntax.CallExpr, stdin string) {
 		s.walk(word)
 	}
 	if body := s.functions[call.Args[0].Lit()]; body != nil {
-		s.callFunction(body)
-		return
+		s.callFunction(body) // and one that is named after a program is taken to wrap it
 	}
 	// Only for a program that matters is it worth expanding patterns.
 	if first := s.fields(call.Args[0]); len(first) > 0 && programFor(first[0]) == nil {

@@ -1,6 +1,7 @@
 package shellguard_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,6 +63,17 @@ func TestRead(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %q", script, got, want)
 		}
+	}
+}
+
+func TestPatternsCountTowardsTheLimitOnWork(t *testing.T) {
+	const files = 5000
+	var script strings.Builder
+	for i := range files {
+		fmt.Fprintf(&script, "touch %d; rm *.tmp; ", i)
+	}
+	if read := len(shellguard.Read(script.String(), t.TempDir(), "").Writes); read < 100 || read == files {
+		t.Errorf("%d writes were read, want many but not all", read)
 	}
 }
 
