@@ -47,7 +47,7 @@ func (r *Repo) Attribute(ctx context.Context, name, source string, paths []strin
 		}
 	}
 	fields, err := Cmd{Dir: dir, Args: []string{"check-attr", "-z", "--stdin", name}}.
-		With("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(dir, "no-index")).
+		With("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+dir, r.noIndex()).
 		Feed(paths, "\x00").Records(ctx, "\x00")
 	if err != nil {
 		return nil, err

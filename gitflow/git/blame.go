@@ -21,7 +21,11 @@ func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]Blame
 	if first > 0 {
 		args = append(args, fmt.Sprintf("-L%d,%d", first, last))
 	}
-	lines, err := r.Command(append(args, "--", path)...).Records(ctx, "\n")
+	blame := r.Command(append(args, "--", path)...)
+	lines, err := blame.With(r.noIndex()).Records(ctx, "\n")
+	if err != nil { // only the index knows a file that HEAD lacks
+		lines, err = blame.Records(ctx, "\n")
+	}
 	var runs []Blamed
 	for _, line := range lines {
 		if fields := strings.Fields(line); len(fields) == 4 && IsID(fields[0]) {

@@ -33,7 +33,7 @@ func (r *Repo) Changes(ctx context.Context, commits []string) (map[string][]File
 		return nil, nil
 	}
 	fields, err := r.Command("diff-tree", "--stdin", "--root", "-r", "--ignore-submodules=none", "--no-renames", "-z").
-		Feed(commits, "\n").Records(ctx, "\x00")
+		With(r.noIndex()).Feed(commits, "\n").Records(ctx, "\x00")
 	return parseRawDiff(fields), err
 }
 

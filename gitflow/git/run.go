@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -65,6 +66,9 @@ func (c Cmd) With(env ...string) Cmd {
 	c.Env = slices.Concat(c.Env, env)
 	return c
 }
+
+// noIndex is a variable for a command that reads the whole index without needing it.
+func (r *Repo) noIndex() string { return "GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "no-index") }
 
 // Feed sends records to git's standard input, each followed by end.
 func (c Cmd) Feed(records []string, end string) Cmd {

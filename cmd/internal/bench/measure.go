@@ -97,10 +97,11 @@ func (sc scenario) turn(s *site, round int) []time.Duration {
 	times := []time.Duration{net(s, oneGitCall, nil), net(s, sc.run, sc.less)}
 	for _, t := range sc.targets {
 		var took time.Duration
-		// A peer that takes a second needs fewer turns.
-		if t.run == nil {
+		switch {
+		case t.only != 0 && t.only != s.size:
+		case t.run == nil:
 			took = times[0]
-		} else if (t.only == 0 || t.only == s.size) && (t.limit > 0.1 || round <= leastRounds) {
+		case t.limit > 0.1 || round <= leastRounds: // a peer that takes a second needs fewer turns
 			took = net(s, t.run, t.less)
 		}
 		times = append(times, took)

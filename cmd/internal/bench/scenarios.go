@@ -71,7 +71,8 @@ func agentHooks() []scenario {
 		read("agent hook: pre-tool, a shell write", tool("Bash", `{"command":"sed -i s/a/b/ FILE"}`), node),
 		read("agent hook: pre-tool, denied", tool("Write", `{"file_path":"HERE/docs/NUMBER.md"}`), node),
 		read("agent hook: pre-tool, --no-verify", tool("Bash", `{"command":"git commit --no-verify -m WORD"}`), node),
-		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`)},
+		// Only git's index says that an ignored file is untracked, so this one grows with the number of files.
+		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`), targets: []target{{limit: 6, only: usualSize}}},
 		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
 		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
 		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
