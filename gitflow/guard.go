@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-flowt/git-flowt/gitflow/fault"
 	"github.com/git-flowt/git-flowt/gitflow/generated"
@@ -63,10 +62,7 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 		}
 	}
 	// Only a refusal waits for this answer. An ignored file can still switch the guard off.
-	harmless := slices.DeleteFunc(git.Paths(files...), guard.SteersGuard)
-	findIgnored := sync.OnceValues(func() ([]string, error) { return f.Repo.Ignored(ctx, harmless) })
-	go findIgnored() //nolint:errcheck // The second call reports it.
-
+	findIgnored := f.Repo.AskIgnored(ctx, slices.DeleteFunc(git.Paths(files...), guard.SteersGuard))
 	change, err := f.changeOf(ctx, guard.Edit, files)
 	if change.Only = only; err != nil {
 		return nil, err

@@ -6,15 +6,29 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Ignored returns those of the paths that git ignores. A tracked file never is.
 func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	return r.AskIgnored(ctx, paths)()
+}
+
+// AskIgnored starts on Ignored's answer, which the caller may wait for later or not at all.
+func (r *Repo) AskIgnored(ctx context.Context, paths []string) (wait func() ([]string, error)) {
 	if len(paths) == 0 || !r.mayIgnore(ctx, paths) {
-		return nil, nil
+		return func() ([]string, error) { return nil, nil }
 	}
+	wait = sync.OnceValues(func() ([]string, error) { return r.checkIgnore(ctx, paths) })
+	go wait()         //nolint:errcheck // Whoever waits gets it.
+	runtime.Gosched() // git takes longer than the caller, so it starts first
+	return wait
+}
+
+func (r *Repo) checkIgnore(ctx context.Context, paths []string) ([]string, error) {
 	literal := make([]string, len(paths))
 	for i, path := range paths {
 		literal[i] = "./" + path // or a leading colon would be pathspec magic
