@@ -94,6 +94,7 @@ func measure(sc scenario, sites []*site) []result {
 
 // turn times G, the scenario and each of its targets once.
 func (sc scenario) turn(s *site, round int) []time.Duration {
+	net(s, oneGitCall, nil) // after a heavy peer the first is slow, which would flatter us
 	times := []time.Duration{net(s, oneGitCall, nil), net(s, sc.run, sc.less)}
 	for _, t := range sc.targets {
 		var took time.Duration
