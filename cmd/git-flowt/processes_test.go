@@ -62,7 +62,7 @@ func TestReadsAfterAFetchStartNoMore(t *testing.T) {
 func TestADeniedEditStartsNoMore(t *testing.T) {
 	a := newClones(t).join("a")
 	a.Flowt("start", "Work", "--kind=chore", "--boundary=src")
-	a.Write(testrepo.Files{".gitignore": "*.log\n*.py[cod]\n.vscode/*\n[Bb]uild/\n", "../home/rules": ".DS_Store\n"})
+	a.Write(testrepo.Files{".gitignore": "*.log\n*.py[cod]\n.vscode/*\n[Bb]uild/\n/a.py\n", "../home/rules": ".DS_Store\n"})
 	a.Git("config", "core.excludesFile", "~/rules")
 	edit := a.Feed(`{"cwd":"` + a.Dir + `","tool_name":"Write","tool_input":{"file_path":"lib/a.py"}}`)
 	same(t, "calls", gitCalls(edit, "flowt", "hook", "claude", "pre-tool"), []string{"rev-parse", "var"})

@@ -52,18 +52,36 @@ func (r *Repo) mayIgnore(ctx context.Context, paths []string) bool {
 		return true
 	}
 	userConfig := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home(), ".config"))
-	files := append(FilesAbove(paths, ".gitignore"),
-		cmp.Or(global, filepath.Join(userConfig, "git", "ignore")), filepath.Join(r.CommonDir, "info", "exclude"))
-	names := slices.Compact(slices.Sorted(strings.SplitSeq(strings.ToLower(strings.Join(paths, "/")), "/")))
-	for _, file := range files {
-		if !filepath.IsAbs(file) {
-			file = r.Path(file)
+	if global = cmp.Or(global, filepath.Join(userConfig, "git", "ignore")); !filepath.IsAbs(global) {
+		global = r.Path(global)
+	}
+	return hasRuleLike(global, "", paths) || hasRuleLike(filepath.Join(r.CommonDir, "info", "exclude"), "", paths) ||
+		slices.ContainsFunc(FilesAbove(paths, ".gitignore"), func(file string) bool {
+			dir, _ := path.Split(file)
+			return hasRuleLike(r.Path(file), dir, paths)
+		})
+}
+
+// hasRuleLike reports whether a file of rules for a folder has one that resembles a path below it.
+func hasRuleLike(file, dir string, paths []string) bool {
+	rules, err := os.ReadFile(file)
+	if err != nil {
+		return false // git, too, passes over one that it cannot read
+	}
+	var tops, names []string // of the entries in the folder, and at any depth
+	for _, name := range paths {
+		if rest, ok := strings.CutPrefix(name, dir); ok {
+			parts := strings.Split(strings.ToLower(rest), "/")
+			tops, names = append(tops, parts[0]), append(names, parts...)
 		}
-		rules, _ := os.ReadFile(file) // git, too, passes over one that it cannot read
-		for rule := range strings.Lines(strings.ToLower(strings.TrimPrefix(string(rules), "\ufeff"))) {
-			if rule = strings.Trim(rule, "/ \r\n"); rule != "" && rule[0] != '#' && rule[0] != '!' && resembles(rule, names) {
-				return true
-			}
+	}
+	for rule := range strings.Lines(strings.ToLower(strings.TrimPrefix(string(rules), "\ufeff"))) {
+		if rule = strings.TrimRight(rule, "/ \r\n"); rule == "" || rule[0] == '#' || rule[0] == '!' {
+			continue
+		}
+		anchored, rule := strings.Contains(rule, "/"), strings.TrimPrefix(rule, "/")
+		if top, _, _ := strings.Cut(rule, "/"); (!anchored || resembles(top, tops)) && resembles(rule, names) {
+			return true
 		}
 	}
 	return false
@@ -82,8 +100,8 @@ func (r *Repo) mayBeLeftOut(name string) bool {
 // the finer syntax loosely, so that it is true wherever git would find a match.
 func resembles(rule string, names []string) bool {
 	for part := range strings.SplitSeq(strings.ReplaceAll(rule, `\`, "*"), "/") {
-		if strings.Count(part, "[") != strings.Count(part, "]") {
-			return true
+		if strings.Count(part, "[") != strings.Count(part, "]") || len(part) > 2 && strings.HasSuffix(part, "**") {
+			return true // these can take in the slash
 		}
 		if first := strings.IndexAny(part, "?[]"); first >= 0 {
 			part = part[:first] + "?*" + part[strings.LastIndexAny(part, "?[]")+1:]

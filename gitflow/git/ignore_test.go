@@ -40,11 +40,11 @@ func TestIgnoredAgreesWithGit(t *testing.T) {
 	}
 	var names []string
 	for range 100 {
-		names = append(names, path("a", "B", "ab", "a.go", "é", "#a", "a ", "[a]", "]"))
+		names = append(names, path("a", "B", "ab", "a.go", "é", "#a", "a ", " a", "[a]", "]"))
 	}
 	var matches int
 	for range 150 {
-		rule := pick("", "", "/") + path("a", "b", "*", "**", "*.GO", "a*", "?", "??", "[!a]", "[a-b]*", "[]a]", "[[:upper:]]", `\#a`, `a\ `, `\[a\]`, "[a/b]")
+		rule := pick("", "", "/") + path("a", "b", "*", "**", "*.GO", "a*", "?", "??", "[!a]", "[a-b]*", "[]a]", "[[:upper:]]", `\#a`, `a\ `, " a", "a**", `\[a\]`, "[a/b]")
 		dir.Write(testrepo.Files{".gitignore": pick("", "\ufeff", "# Remark\r\n") + rule + pick("", "/", "  ") + pick("", "\n", "\r\n")})
 		ignored := strings.Split(dir.Feed(strings.Join(names, "\x00")).Try("git", "check-ignore", "-z", "--stdin").Stdout, "\x00")
 		for _, name := range slices.DeleteFunc(ignored[:min(3, len(ignored))], func(name string) bool { return name == "" }) {
