@@ -149,6 +149,7 @@ func (f *forest) putBelow(pack *git.Pack, tree string, depth int, keys []string,
 	for _, entry := range f.parsed[tree] {
 		entries[entry.Name] = entry
 	}
+	delete(f.parsed, tree) // its successor takes its place
 	start := 2 * depth
 	for _, key := range keys {
 		if delete(entries, key[start:]); depth == fanOut {

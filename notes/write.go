@@ -133,6 +133,7 @@ func (s *Store) publish(ctx context.Context, batch gitflow.Batch) (map[string][]
 		}
 	}
 	s.state.Tips[local], s.state.Tips[kept], s.state.Merged = d.tip, d.tip, true
+	clear(s.trees.parsed) // indexing a large import needs the room
 	return notes, nil
 }
 

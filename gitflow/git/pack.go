@@ -20,9 +20,9 @@ type objectType struct {
 }
 
 var (
-	commitObject = objectType{"commit", 1}
-	treeObject   = objectType{"tree", 2}
-	blobObject   = objectType{"blob", 3}
+	commitObject = &objectType{"commit", 1}
+	treeObject   = &objectType{"tree", 2}
+	blobObject   = &objectType{"blob", 3}
 )
 
 // unpackLimit is git's own default: fewer objects than this are stored loose.
@@ -38,7 +38,7 @@ type Pack struct {
 }
 
 type packed struct {
-	kind objectType
+	kind *objectType
 	data []byte
 }
 
@@ -48,7 +48,7 @@ func (r *Repo) NewPack() *Pack { return &Pack{repo: r, added: map[string]bool{}}
 // BlobID returns the id that content has as a blob in this repository.
 func (r *Repo) BlobID(content []byte) string { return r.objectID(blobObject, content) }
 
-func (r *Repo) objectID(kind objectType, data []byte) string {
+func (r *Repo) objectID(kind *objectType, data []byte) string {
 	sum := r.hash.New()
 	sum.Write([]byte(kind.name + " " + strconv.Itoa(len(data)) + "\x00"))
 	sum.Write(data)
@@ -70,7 +70,7 @@ func (p *Pack) AddCommit(tree string, parents []string, by Identity, message str
 	return p.add(commitObject, []byte(commit.String()))
 }
 
-func (p *Pack) add(kind objectType, data []byte) string {
+func (p *Pack) add(kind *objectType, data []byte) string {
 	id := p.repo.objectID(kind, data)
 	if !p.added[id] {
 		p.added[id], p.size = true, p.size+len(data)

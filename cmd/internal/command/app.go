@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -71,12 +70,7 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // Main runs one command line and returns its exit code.
 func Main(ctx context.Context, args []string) (code int) {
-	// Most runs then end before the first collection, and bulk work collects harder as it nears the goal.
-	debug.SetGCPercent(300)
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(220 << 20)
-	}
-	growStack(0)
+	tuneRuntime()
 	s := newSession(ctx, args)
 	defer s.out.Flush()
 	defer func() {
@@ -85,15 +79,6 @@ func Main(ctx context.Context, args []string) (code int) {
 		}
 	}()
 	return s.report(s.run(args))
-}
-
-// growStack makes the stack as large as SQLite will need it, while there is
-// nothing on it to move. Growing it step by step costs a hook 2% of its time.
-//
-//go:noinline
-func growStack(i int) byte {
-	var room [20 << 10]byte
-	return room[i]
 }
 
 func (s *session) run(args []string) error {
