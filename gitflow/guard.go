@@ -61,8 +61,6 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 			files = append(files, git.FileChange{Path: name})
 		}
 	}
-	// Only a refusal waits for this answer. An ignored file can still switch the guard off.
-	findIgnored := f.Repo.AskIgnored(ctx, slices.DeleteFunc(git.Paths(files...), guard.SteersGuard))
 	change, err := f.changeOf(ctx, guard.Edit, files)
 	if change.Only = only; err != nil {
 		return nil, err
@@ -71,7 +69,8 @@ func (f *Flow) GuardEdits(ctx context.Context, paths, only []string) (guard.Find
 	if err != nil || findings.Err() == nil {
 		return findings, err
 	}
-	ignored, err := findIgnored()
+	// Only a refusal is worth asking for. An ignored file can still switch the guard off.
+	ignored, err := f.Repo.Ignored(ctx, slices.DeleteFunc(git.Paths(files...), guard.SteersGuard))
 	if err != nil || len(ignored) == 0 {
 		return findings, err
 	}

@@ -69,6 +69,22 @@ func TestADeniedEditStartsNoMore(t *testing.T) {
 	mentions(t, a.Flowt("runs", "summary"), "boundary 1", 1)
 }
 
+func TestAWriteToAnIgnoredFileAsksGitOnlyThat(t *testing.T) {
+	a := newClones(t).join("a")
+	a.Flowt("start", "Work", "--kind=chore", "--boundary=src", "--boundary=.gitignore", "--boundary=tracked.log")
+	a.Commit("Begin", testrepo.Files{"tracked.log": ""})
+	a.Flowt("edit", "--boundary=src")
+	a.Write(testrepo.Files{".gitignore": "*.log\n!kept.log\n.flowt.toml\n"})
+	run := func(command string) *testrepo.Repo {
+		return a.Feed(toolCall(a.Dir, "Bash", map[string]string{"command": command}))
+	}
+	same(t, "calls", gitCalls(run("make >a.log 2>lib/b.log"), "flowt", "hook", "claude", "pre-tool"), []string{"check-ignore"})
+	same(t, "calls for an exception", gitCalls(run("make >src/kept.log"), "flowt", "hook", "claude", "pre-tool"), []string{"rev-parse", "var"})
+	for _, command := range []string{"make >kept.log", "make >tracked.log", "make >a.log 2>b.txt", "make >lib/.flowt.toml"} {
+		mentions(t, run(command).Flowt("hook", "claude", "pre-tool"), `"deny"`, 1)
+	}
+}
+
 func TestProcessesDoNotGrowWithTheCommit(t *testing.T) {
 	a := newClones(t).join("a")
 	a.Flowt("start", "Work", "--kind=chore", "--boundary=.")

@@ -6,26 +6,27 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Ignored returns those of the paths that git ignores. A tracked file never is.
 func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
-	return r.AskIgnored(ctx, paths)()
+	if len(paths) == 0 || !r.mayIgnore(ctx, paths) {
+		return nil, nil
+	}
+	return r.checkIgnore(ctx, paths)
 }
 
-// AskIgnored starts on Ignored's answer, which the caller may wait for later or not at all.
-func (r *Repo) AskIgnored(ctx context.Context, paths []string) (wait func() ([]string, error)) {
-	if len(paths) == 0 || !r.mayIgnore(ctx, paths) {
-		return func() ([]string, error) { return nil, nil }
+// PlainlyIgnored is true if git ignores all of the paths, and the .gitignore files made
+// that likely enough to ask before the repository is opened. Ignored has the whole answer.
+func PlainlyIgnored(ctx context.Context, root string, paths []string) bool {
+	r := Repo{Root: root}
+	if like := r.rulesAbove(paths[:1]); !like.ignore || like.keep {
+		return false
 	}
-	wait = sync.OnceValues(func() ([]string, error) { return r.checkIgnore(ctx, paths) })
-	go wait()         //nolint:errcheck // Whoever waits gets it.
-	runtime.Gosched() // git takes longer than the caller, so it starts first
-	return wait
+	ignored, err := r.checkIgnore(ctx, paths)
+	return err == nil && len(ignored) == len(paths)
 }
 
 func (r *Repo) checkIgnore(ctx context.Context, paths []string) ([]string, error) {
@@ -55,18 +56,28 @@ func (r *Repo) mayIgnore(ctx context.Context, paths []string) bool {
 	if global = cmp.Or(global, filepath.Join(userConfig, "git", "ignore")); !filepath.IsAbs(global) {
 		global = r.Path(global)
 	}
-	return hasRuleLike(global, "", paths) || hasRuleLike(filepath.Join(r.CommonDir, "info", "exclude"), "", paths) ||
-		slices.ContainsFunc(FilesAbove(paths, ".gitignore"), func(file string) bool {
-			dir, _ := path.Split(file)
-			return hasRuleLike(r.Path(file), dir, paths)
-		})
+	like := r.rulesAbove(paths)
+	like.read(global, "", paths)
+	like.read(filepath.Join(r.CommonDir, "info", "exclude"), "", paths)
+	return like.ignore
 }
 
-// hasRuleLike reports whether a file of rules for a folder has one that resembles a path below it.
-func hasRuleLike(file, dir string, paths []string) bool {
+// likeRules says which kinds of rule resemble some paths: those that ignore, and those with a "!".
+type likeRules struct{ ignore, keep bool }
+
+func (r *Repo) rulesAbove(paths []string) (like likeRules) {
+	for _, file := range FilesAbove(paths, ".gitignore") {
+		dir, _ := path.Split(file)
+		like.read(r.Path(file), dir, paths)
+	}
+	return like
+}
+
+// read takes in a file of rules for a folder.
+func (l *likeRules) read(file, dir string, paths []string) {
 	rules, err := os.ReadFile(file)
 	if err != nil {
-		return false // git, too, passes over one that it cannot read
+		return // git, too, passes over one that it cannot read
 	}
 	var tops, names []string // of the entries in the folder, and at any depth
 	for _, name := range paths {
@@ -76,15 +87,15 @@ func hasRuleLike(file, dir string, paths []string) bool {
 		}
 	}
 	for rule := range strings.Lines(strings.ToLower(strings.TrimPrefix(string(rules), "\ufeff"))) {
-		if rule = strings.TrimRight(rule, "/ \r\n"); rule == "" || rule[0] == '#' || rule[0] == '!' {
+		if rule = strings.TrimRight(rule, "/ \r\n"); rule == "" || rule[0] == '#' {
 			continue
 		}
+		rule, keeps := strings.CutPrefix(rule, "!")
 		anchored, rule := strings.Contains(rule, "/"), strings.TrimPrefix(rule, "/")
 		if top, _, _ := strings.Cut(rule, "/"); (!anchored || resembles(top, tops)) && resembles(rule, names) {
-			return true
+			l.ignore, l.keep = l.ignore || !keeps, l.keep || keeps
 		}
 	}
-	return false
 }
 
 // mayBeLeftOut reports whether a sparse checkout may lack the files of rules that lie above a path.

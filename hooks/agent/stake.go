@@ -17,17 +17,24 @@ import (
 // pathsAtStake returns the files in working trees that the writes would change
 // and, apart from those, the untracked ones that they would remove.
 func pathsAtStake(ctx context.Context, writes []shellguard.Write) (paths, untracked []string, err error) {
-	removals := map[string][]string{}
+	edits, removals := map[string][]string{}, map[string][]string{} // by working tree
 	for _, write := range writes {
 		if !write.Removes {
 			if root, name := git.WorktreeOf(write.Path); root != "" && !gitflow.IsScratch(name) {
-				paths = append(paths, write.Path)
+				edits[root] = append(edits[root], name)
 			}
 			continue
 		}
 		// Removing a link leaves alone what it points to, so only its folder is resolved.
 		if root, beside := git.WorktreeOf(filepath.Join(filepath.Dir(write.Path), "any")); root != "" {
 			removals[root] = append(removals[root], path.Join(path.Dir(beside), filepath.Base(write.Path)))
+		}
+	}
+	for root, names := range edits {
+		if slices.ContainsFunc(names, guard.SteersGuard) || !git.PlainlyIgnored(ctx, root, names) {
+			for _, name := range names {
+				paths = append(paths, filepath.Join(root, name))
+			}
 		}
 	}
 	for root, names := range removals {

@@ -27,6 +27,13 @@ func write(name string, run step, peers ...target) scenario {
 	return scenario{name: name, run: run, targets: append([]target{timesG(12)}, peers...), flat: true, memory: everyday}
 }
 
+func atUsualSize(targets ...target) []target {
+	for i := range targets {
+		targets[i].only = usualSize
+	}
+	return targets
+}
+
 // plain is a command with no target, named by its own words.
 func plain(words string, before ...string) scenario {
 	if len(before) > 0 {
@@ -72,7 +79,7 @@ func agentHooks() []scenario {
 		read("agent hook: pre-tool, denied", tool("Write", `{"file_path":"HERE/docs/NUMBER.md"}`), node),
 		read("agent hook: pre-tool, --no-verify", tool("Bash", `{"command":"git commit --no-verify -m WORD"}`), node),
 		// Only git's index says that an ignored file is untracked, so this one grows with the number of files.
-		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`), targets: []target{{limit: 6, only: usualSize}}},
+		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`), targets: atUsualSize(timesG(6), node)},
 		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
 		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
 		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
