@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -115,12 +116,16 @@ func overridden(events []*Event, replaced map[string]bool) []Loss {
 // editID names one field's part of an event, as Replaces lists it.
 func editID(e *Event, field string) string { return e.ID + ":" + field }
 
+func isEditOf(field string) func(id string) bool {
+	return func(id string) bool { return strings.HasSuffix(id, ":"+field) }
+}
+
 // Edit returns the event that makes a change, knowing the ticket as it is.
 func (t *Ticket) Edit(f *Fields) *Event {
 	e := &Event{Op: OpSet, Fields: f}
 	for _, v := range f.Values() {
-		if id := t.SetBy[v.Field]; id != "" {
-			e.Replaces = append(e.Replaces, id)
+		if i := slices.IndexFunc(t.LastEdits, isEditOf(v.Field)); i >= 0 {
+			e.Replaces = append(e.Replaces, t.LastEdits[i])
 		}
 	}
 	return e
@@ -201,10 +206,7 @@ func (t *Ticket) set(e *Event) {
 	t.ShedRisks = shed(t.ShedRisks, t.Risk, e.Fields.Risk, e.Agent != "")
 	e.Fields.applyTo(t)
 	for _, v := range e.Fields.Values() {
-		if t.SetBy == nil {
-			t.SetBy = map[string]string{}
-		}
-		t.SetBy[v.Field] = editID(e, v.Field)
+		t.LastEdits = append(slices.DeleteFunc(t.LastEdits, isEditOf(v.Field)), editID(e, v.Field))
 	}
 	t.checkApproval()
 }

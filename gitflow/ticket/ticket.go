@@ -98,26 +98,26 @@ type Summary struct {
 
 // Detail is the rest of a ticket: its long texts and its records.
 type Detail struct {
-	Body          string            `json:",omitempty"`
-	Contract      string            `json:",omitempty"`
-	Plan          string            `json:",omitempty"`
-	Analysis      string            `json:",omitempty"`
-	Reason        string            `json:",omitempty"` // why it was closed
-	Criteria      []Criterion       `json:",omitempty"`
-	Outputs       []string          `json:",omitempty"` // files that the work is expected to leave
-	Comments      []Comment         `json:",omitempty"`
-	Approvals     []Approval        `json:",omitempty"`
-	Evidence      []Evidence        `json:",omitempty"` // the latest of each check
-	Verified      string            `json:",omitempty"` // the tree on which they last passed, until a commit of another
-	Artifacts     []string          `json:",omitempty"` // untracked files that checks made
-	Waivers       []Waiver          `json:",omitempty"`
-	Regenerations Regenerations     `json:",omitempty"`
-	Reviews       []Review          `json:",omitempty"`
-	Handoffs      []Handoff         `json:",omitempty"` // those still open
-	Card          *Card             `json:",omitempty"`
-	Superseded    []string          `json:",omitempty"` // commits that a rewrite replaced
-	Losses        []Loss            `json:",omitempty"`
-	SetBy         map[string]string `json:",omitempty"` // the event that last set each field
+	Body          string        `json:",omitempty"`
+	Contract      string        `json:",omitempty"`
+	Plan          string        `json:",omitempty"`
+	Analysis      string        `json:",omitempty"`
+	Reason        string        `json:",omitempty"` // why it was closed
+	Criteria      []Criterion   `json:",omitempty"`
+	Outputs       []string      `json:",omitempty"` // files that the work is expected to leave
+	Comments      []Comment     `json:",omitempty"`
+	Approvals     []Approval    `json:",omitempty"`
+	Evidence      []Evidence    `json:",omitempty"` // the latest of each check
+	Verified      string        `json:",omitempty"` // the tree on which they last passed, until a commit of another
+	Artifacts     []string      `json:",omitempty"` // untracked files that checks made
+	Waivers       []Waiver      `json:",omitempty"`
+	Regenerations Regenerations `json:",omitempty"`
+	Reviews       []Review      `json:",omitempty"`
+	Handoffs      []Handoff     `json:",omitempty"` // those still open
+	Card          *Card         `json:",omitempty"`
+	Superseded    []string      `json:",omitempty"` // commits that a rewrite replaced
+	Losses        []Loss        `json:",omitempty"`
+	LastEdits     []string      `json:",omitempty"` // what last set each field; a map would add a fifth to a board's memory
 	// ShedKinds and ShedRisks are what an agent changed them from; those still count for gates.
 	ShedKinds []Kind `json:",omitempty"`
 	ShedRisks []Risk `json:",omitempty"`
