@@ -15,7 +15,7 @@ const batchSize = 2000
 
 // Notes implements gitflow.Store.
 func (s *Store) Notes(ctx context.Context, keys ...string) (map[string][]byte, error) {
-	notes := make(map[string][]byte, len(keys))
+	notes := map[string][]byte{}
 	return notes, s.read(ctx, func() error {
 		roots, err := s.trees.rootsOf(s.state.Tips[:]...)
 		if err != nil {

@@ -20,7 +20,7 @@ func tuneRuntime() {
 // use comes close, the goal gives way, or the collector would never rest.
 func limitMemory(inUse int64) {
 	const goal = 220 << 20
-	debug.SetMemoryLimit(max(goal, inUse*4/3))
+	debug.SetMemoryLimit(max(goal, inUse*5/4))
 	// Nothing refers to this object, so its cleanup follows the next collection.
 	runtime.AddCleanup(new(*byte), func(live []metrics.Sample) {
 		metrics.Read(live)
