@@ -89,7 +89,7 @@ func (f *Flow) changeOf(ctx context.Context, moment guard.Moment, files []git.Fi
 		Moment: moment, Files: files, Policies: f.policies, Regenerations: f.looseRegenerations(),
 		Author: f.Me().Name, Agent: f.Agent != "", Branch: f.Repo.Branch, Trunk: trunk.Branch, Folder: f.Repo.Prefix,
 	}
-	active, err := f.Active(ctx)
+	active, err := f.findActive(ctx, moment == guard.Edit)
 	if active != nil {
 		change.Tickets = []*ticket.Ticket{active}
 	}

@@ -66,13 +66,15 @@ func (f *Flow) first(ctx context.Context, q Query) (*ticket.Ticket, error) {
 
 // Active returns the ticket that the caller last started on this branch and
 // still holds, or nil.
-func (f *Flow) Active(ctx context.Context) (*ticket.Ticket, error) {
+func (f *Flow) Active(ctx context.Context) (*ticket.Ticket, error) { return f.findActive(ctx, false) }
+
+func (f *Flow) findActive(ctx context.Context, recurring bool) (*ticket.Ticket, error) {
 	if f.Repo.Branch == "" {
 		return nil, nil
 	}
 	mine := Query{HeldBy: f.addresses(), Order: LastClaimed}
 	here := mine
-	here.Branch, here.Unfinished = f.Repo.Branch, true
+	here.Branch, here.Unfinished, here.Recurring = f.Repo.Branch, true, recurring
 	t, err := f.first(ctx, here)
 	if t == nil && err == nil {
 		t, err = f.heldUnderFormerName(ctx, mine)

@@ -79,6 +79,8 @@ type Query struct {
 	Limit int
 	// Detail fills in ticket.Detail. A held ticket always comes with it.
 	Detail bool
+	// Recurring says that process after process asks just this, so the answer is worth keeping.
+	Recurring bool
 }
 
 // Order is the order of a query's results.

@@ -65,7 +65,14 @@ func (s *Store) IndexPath() string {
 }
 
 // Find implements gitflow.Store.
-func (s *Store) Find(ctx context.Context, q gitflow.Query) (found []*ticket.Ticket, err error) {
+func (s *Store) Find(ctx context.Context, q gitflow.Query) ([]*ticket.Ticket, error) {
+	if q.Recurring && s.db == nil {
+		return s.recall(ctx, q)
+	}
+	return s.find(ctx, q)
+}
+
+func (s *Store) find(ctx context.Context, q gitflow.Query) (found []*ticket.Ticket, err error) {
 	err = s.read(ctx, func() error {
 		found, err = s.db.Find(ctx, q)
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -83,6 +84,44 @@ func TestAWriteToAnIgnoredFileAsksGitOnlyThat(t *testing.T) {
 	for _, command := range []string{"make >kept.log", "make >tracked.log", "make >a.log 2>b.txt", "make >lib/.flowt.toml"} {
 		mentions(t, run(command).Flowt("hook", "claude", "pre-tool"), `"deny"`, 1)
 	}
+}
+
+func TestAnEditIsJudgedByTheTicketAsItNowStands(t *testing.T) {
+	clones := newClones(t)
+	a, b := clones.join("a"), clones.join("b")
+	id := testrepo.JSON[shown](a, "start", "Work", "--kind=chore", "--boundary=src").ID
+	passes := func(when string, repo *testrepo.Repo, want bool) {
+		t.Helper()
+		for range 2 { // the second is answered as the first was
+			reply := repo.Feed(toolCall(a.Dir, "Bash", map[string]string{"command": "echo >lib/a"})).Flowt("hook", "claude", "pre-tool")
+			same(t, "passes "+when, reply == "", want)
+		}
+	}
+	passes("at first", a, false)
+	a.Flowt("edit", "--boundary=lib")
+	passes("after a write", a, true)
+	passes("for someone else", a.With("GIT_AUTHOR_EMAIL=other@example.com", "GIT_COMMITTER_EMAIL=other@example.com"), false)
+	passes("for the holder again", a, true)
+	a.Git("switch", "--quiet", "--create", "other")
+	passes("on another branch", a, false)
+	a.Git("switch", "--quiet", "-")
+	a.Write(testrepo.Files{".git/flowt/last-answer": `{"Question":`})
+	passes("after damage", a, true)
+
+	indexes, _ := filepath.Glob(filepath.Join(a.Dir, ".git/flowt/index-*.db"))
+	same(t, "removal of the index", os.Remove(indexes[0]), nil)
+	passes("without the index", a, true)
+	if _, err := os.Stat(indexes[0]); err == nil {
+		t.Error("the index was opened")
+	}
+
+	a.Flowt("sync")
+	b.Flowt("sync")
+	b.Flowt("edit", id, "--boundary=docs")
+	b.Flowt("sync")
+	passes("before a fetch", a, true)
+	a.Git("fetch", "--quiet")
+	passes("after a fetch", a, false)
 }
 
 func TestProcessesDoNotGrowWithTheCommit(t *testing.T) {

@@ -72,14 +72,16 @@ func agentHooks() []scenario {
 		return withRuns(reading(`{"session_id":"s","cwd":"HERE",`+fields+`}`, flowt("hook claude "+name)))
 	}
 	tool := func(name, input string) step { return event("pre-tool", `"tool_name":"`+name+`","tool_input":`+input) }
+	edit := tool("Write", `{"file_path":"HERE/FILE"}`)
 	return []scenario{
-		read("agent hook: pre-tool, an edit", tool("Write", `{"file_path":"HERE/FILE"}`), node),
+		read("agent hook: pre-tool, an edit", edit, node),
 		read("agent hook: pre-tool, a build", tool("Bash", `{"command":"cd src && go test ./... | tail"}`), node),
 		read("agent hook: pre-tool, a shell write", tool("Bash", `{"command":"sed -i s/a/b/ FILE"}`), node),
 		read("agent hook: pre-tool, denied", tool("Write", `{"file_path":"HERE/docs/NUMBER.md"}`), node),
 		read("agent hook: pre-tool, --no-verify", tool("Bash", `{"command":"git commit --no-verify -m WORD"}`), node),
 		// Only git's index says that an ignored file is untracked, so this one grows with the number of files.
 		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`), targets: atUsualSize(timesG(6), node)},
+		{name: "agent hook: pre-tool, right after a write", run: after("git flowt comment TICKET WORD", edit), flat: true},
 		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
 		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
 		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
