@@ -65,7 +65,7 @@ func (f *Flow) newRun(ctx context.Context, prompt string) *runs.Run {
 // activeID is "" also when tickets cannot be read: a run is worth having without its ticket.
 func (f *Flow) activeID(ctx context.Context) string {
 	if f.active == "" {
-		_, _ = f.Active(ctx)
+		_, _ = f.findActive(ctx, true)
 	}
 	return f.active
 }
