@@ -38,6 +38,12 @@ func WorktreeOf(abs string) (root, name string) {
 	return "", ""
 }
 
+// RootOf returns the top of the working tree that holds a folder, or "", without running git.
+func RootOf(dir string) string {
+	root, _ := WorktreeOf(filepath.Join(dir, "any"))
+	return root
+}
+
 // resolve follows the symbolic links in as much of a path as exists.
 func resolve(abs string) string {
 	abs = filepath.Clean(abs)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func (h Host) Answer(ctx context.Context, via *Adapter, moment Moment, payload [
 	}
 	event = via.Decode(moment, payload)
 	// Only the briefing makes sense without a payload. And of two configurations, the caller's own acts.
-	if payload == nil && moment != SessionStart || event.Agent.Name != via.Name && event.Agent.hookedIn(rootOf(event.Dir)) {
+	if payload == nil && moment != SessionStart || event.Agent.Name != via.Name && event.Agent.hookedIn(git.RootOf(event.Dir)) {
 		return via.Encode(event, Reply{}), nil
 	}
 	reply, err := h.handle(ctx, event)
@@ -82,16 +81,10 @@ func (h Host) handle(ctx context.Context, event Event) (Reply, error) {
 	}
 }
 
-// rootOf returns the top of the working tree that holds a folder, or "", without running git.
-func rootOf(dir string) string {
-	root, _ := git.WorktreeOf(filepath.Join(dir, "any"))
-	return root
-}
-
 // open returns nil outside a repository. A hook's process lacks the markers of
 // the agent's shell, so the flow is told who acts.
 func (h Host) open(a *Adapter, dir string) (*gitflow.Flow, error) {
-	root := rootOf(dir)
+	root := git.RootOf(dir)
 	if root == "" {
 		return nil, nil
 	}

@@ -45,7 +45,7 @@ func (h Host) guardWrites(ctx context.Context, event Event) (Reply, error) {
 	}
 	// Hints name paths as seen from where the agent stands, if that is in the same worktree.
 	dir, _ := git.WorktreeOf(all[0])
-	if dir == rootOf(event.Dir) {
+	if dir == git.RootOf(event.Dir) {
 		dir = event.Dir
 	}
 	flow, err := h.open(event.Agent, dir)

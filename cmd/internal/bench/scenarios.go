@@ -49,7 +49,7 @@ func reads() []scenario {
 		read("list --limit 50", flowt("list --limit 50"), list),
 		read("next", flowt("next"), list),
 		read("search", flowt("search WORD"), backlog(50, "search WORD --plain")),
-		{name: "search, two words", run: flowt("search WORD 가나"), flat: true},
+		read("search, two words", flowt("search WORD 가나")),
 		read("status", flowt("status"), list),
 		read("brief", flowt("brief"), list),
 		read("push-check, pushed", flowt("push-check"), list),
@@ -81,7 +81,7 @@ func agentHooks() []scenario {
 		read("agent hook: pre-tool, --no-verify", tool("Bash", `{"command":"git commit --no-verify -m WORD"}`), node),
 		// Only git's index says that an ignored file is untracked, so this one grows with the number of files.
 		{name: "agent hook: pre-tool, an ignored file", run: tool("Bash", `{"command":"make >NUMBER.log"}`), targets: atUsualSize(timesG(6), node)},
-		{name: "agent hook: pre-tool, right after a write", run: after("git flowt comment TICKET WORD", edit), flat: true},
+		read("agent hook: pre-tool, right after a write", after("git flowt comment TICKET WORD", edit)),
 		{name: "agent hook: session-start", run: event("session-start", `"source":"startup"`)},
 		{name: "agent hook: prompt", run: event("prompt", `"prompt":"WORD"`)},
 		{name: "agent hook: stop", run: event("stop", `"stop_hook_active":false`)},
@@ -165,7 +165,7 @@ func conditions() []scenario {
 	const fetched = "git flowt -C ../colleague comment TICKET WORD && git flowt -C ../colleague sync && git fetch -q"
 	return []scenario{
 		read("show, right after a write", after("git flowt comment TICKET WORD", flowt("show TICKET"))),
-		{name: "search, right after a write", run: after("git flowt comment TICKET WORD", flowt("search WORD")), flat: true},
+		read("search, right after a write", after("git flowt comment TICKET WORD", flowt("search WORD"))),
 		{name: "show, with the index one fetch behind", run: given(colleague, after(fetched, flowt("show TICKET"))), flat: true},
 		{name: "show, a ticket of 5,000 events", run: long(flowt("show long-1")), only: usualSize},
 		{name: "comment, a ticket of 5,000 events", run: long(flowt("comment long-1 WORD")), only: usualSize},

@@ -65,8 +65,7 @@ func (s *shell) output(command *syntax.CmdSubst) string {
 	case located && words[0] == "pwd":
 		return dir
 	case located && slices.Equal(words, []string{"git", "rev-parse", "--show-toplevel"}):
-		root, _ := git.WorktreeOf(filepath.Join(dir, "any"))
-		return cmp.Or(root, unknown)
+		return cmp.Or(git.RootOf(dir), unknown)
 	}
 	return unknown
 }
